@@ -1,0 +1,140 @@
+"""A checked design, with every default filled in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from strandbeest.design.catalogue import DENSITIES_G_CM3, FITS_MM, MOTORS, Gearmotor
+from strandbeest.design.schema import LOOP_PLAY_MM, DesignFile, JointFit
+from strandbeest.errors import InputError, suggest
+from strandbeest.linkage.definition import Hole, Linkage
+from strandbeest.linkage.jam import require_whole_turn
+from strandbeest.linkage.path import no_slip_travel_mm
+from strandbeest.linkage.solver import Motion, solve, whole_turn
+
+LEG_COUNTS = (8, 12, 16)
+MAX_LENGTH_MM = 2000
+SCREW_MM = 3.0
+THINNEST_WALL_MM = 1.2
+
+
+@dataclass(frozen=True)
+class Fit:
+    clearance_mm: float
+    axial_play_mm: float
+
+
+@dataclass(frozen=True)
+class Design:
+    """`file` holds the keys as they were given; the properties supply what they leave open."""
+
+    file: DesignFile
+    linkage: Linkage
+    linkage_text: str
+
+    def __post_init__(self) -> None:
+        if faults := list(self._name_faults()) or list(self._value_faults()):
+            raise InputError("\n".join(faults))
+        require_whole_turn(self.turn)
+
+    @cached_property
+    def lengths(self) -> dict[str, float]:
+        """In mm, after scaling."""
+        return {name: length * self.file.scale for name, length in (self.linkage.lengths | self.file.lengths).items()}
+
+    @property
+    def legs(self) -> int:
+        return self.linkage.legs if self.file.legs is None else self.file.legs
+
+    @property
+    def pins_per_crank(self) -> int:
+        return self.legs // (2 * self.linkage.feet_per_pin)
+
+    @property
+    def pin_phases_deg(self) -> tuple[float, ...]:
+        given = self.file.drive.pin_phases_deg
+        return tuple(360 * pin / self.pins_per_crank for pin in range(self.pins_per_crank)) if given is None else given
+
+    @property
+    def side_offset_deg(self) -> float:
+        given = self.file.drive.side_offset_deg
+        return 180 / self.pins_per_crank if given is None else given
+
+    @property
+    def motor(self) -> Gearmotor:
+        return MOTORS[self.file.drive.motor]
+
+    @property
+    def density_g_mm3(self) -> float:
+        return DENSITIES_G_CM3[self.file.material] / 1000
+
+    @cached_property
+    def fits(self) -> dict[str, Fit]:
+        """Each joint's own table comes first, then [joints.default], then the built-in values."""
+        fits = {}
+        for name, joint in self.linkage.joints.items():
+            values = {"clearance": FITS_MM["close"], "axial_play": LOOP_PLAY_MM if joint.closes_loop else 0.0}
+            for table in ("default", name):
+                values |= self.file.joints.get(table, JointFit()).model_dump(exclude_none=True)
+            fits[name] = Fit(values["clearance"], values["axial_play"])
+        return fits
+
+    @cached_property
+    def hole_clearances(self) -> dict[Hole, float]:
+        """A hole that two joints share takes the larger clearance."""
+        return {hole: max(fit.clearance_mm for fit in self.fits_at(hole[1], hole[0])) for hole in self.linkage.holes}
+
+    def fits_at(self, pin: str, body: str | None = None) -> list[Fit]:
+        """The fits of the joints on a pin, or of those that one body has there."""
+        joints = self.linkage.joints.values()
+        return [self.fits[j.name] for j in joints if j.pin == pin and body in (None, j.parent, j.child)]
+
+    def motion(self, angles: ArrayLike, mirrored: bool = False) -> Motion:
+        return solve(self.linkage, self.lengths, angles, mirrored)
+
+    @cached_property
+    def turn(self) -> Motion:
+        """One leg over a whole turn, every tenth of a degree."""
+        return self.motion(whole_turn(3600))
+
+    @cached_property
+    def travel_per_turn_mm(self) -> float:
+        """With no slip, for an anticlockwise turn seen from the right. Its sign says which way to drive."""
+        return no_slip_travel_mm(self.linkage, self.lengths, self.pin_phases_deg, self.file.feet.radius)
+
+    def _name_faults(self) -> Iterator[str]:
+        known = {"lengths": list(self.linkage.lengths), "joints": ["default", *self.linkage.joints]}
+        for table, names in known.items():
+            for name in getattr(self.file, table):
+                if name not in names:
+                    yield f"{table}.{name} is not in the linkage {self.file.linkage}. {suggest(name, names)}"
+
+    def _value_faults(self) -> Iterator[str]:
+        file = self.file
+        for name, length in self.lengths.items():
+            if length <= 0 and name in self.linkage.positive_lengths:
+                yield f"lengths.{name} = {length / file.scale:g}: a distance should be more than 0."
+            if abs(length) > MAX_LENGTH_MM:
+                yield f"lengths.{name} at scale = {file.scale:g} is {length:g} mm; the limit is {MAX_LENGTH_MM} mm."
+        counts = [count for count in LEG_COUNTS if count % (2 * self.linkage.feet_per_pin) == 0]
+        if self.legs not in counts:
+            yield f"legs = {self.legs}: should be one of {', '.join(map(str, counts))}. A walker on fewer falls over."
+        elif len(self.pin_phases_deg) != self.pins_per_crank:
+            yield (
+                f"drive.pin_phases_deg has {len(self.pin_phases_deg)} angles, but legs = {self.legs} puts "
+                f"{self.pins_per_crank} pins on each crank. Give {self.pins_per_crank}, or leave the key out."
+            )
+        hole = SCREW_MM + max(self.hole_clearances.values())
+        if file.links.width < (needed := np.round(hole + 2 * THINNEST_WALL_MM, 6)):
+            yield (
+                f"links.width = {file.links.width:g} is too narrow for a {hole:g} mm hole with {THINNEST_WALL_MM} mm "
+                f"of wall each side. Use at least {needed:g}."
+            )
+        if file.drive.rpm >= self.motor.free_rpm:
+            yield (
+                f"drive.rpm = {file.drive.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "
+                f"{self.motor.free_rpm:g} rpm. Use about {self.motor.free_rpm * 2 / 3:.0f}, or a faster motor."
+            )

@@ -1,0 +1,79 @@
+"""From a design file and `key=value` changes to a Design."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from strandbeest.design.design import Design
+from strandbeest.design.schema import DesignFile
+from strandbeest.errors import InputError, suggest
+from strandbeest.linkage.files import BUILT_IN, parse_linkage
+from strandbeest.linkage.tables import parse_toml, read_text, validate
+
+
+def load_design(path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None) -> Design:
+    """Read and check a design. With no path it is the default walker. `changes` is as in `{"lengths.m": 14}`."""
+    values = _lower_keys(parse_toml(read_text(Path(path)), path)) if path else {}
+    changes = {key.strip().lower(): value for key, value in (changes or {}).items()}
+    file = validate(DesignFile, apply_changes(values, changes))
+    if (name := file.linkage.strip().lower()) in BUILT_IN:
+        file, source = file.model_copy(update={"linkage": name}), BUILT_IN[name]
+    else:
+        # A path in a file is relative to that file; one given as a change is relative to the working folder.
+        source = Path(path).parent / file.linkage if path and "linkage" not in changes else Path(file.linkage)
+        if not source.is_file():
+            raise InputError(f"linkage = {file.linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}")
+    text = read_text(source)
+    return Design(file, parse_linkage(text, source.name), text)
+
+
+def parse_changes(settings: Iterable[str]) -> dict[str, Any]:
+    """Read `--set` options."""
+    changes = {}
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"--set {setting}: should be key=value, such as lengths.m=14.")
+        changes[key] = parse_value(text)
+    return changes
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, or else plain text, so that words need no quotes on a command line."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        pass
+    try:
+        return float(text)  # such as .5 or NaN
+    except ValueError:
+        return text.strip()
+
+
+def apply_changes(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    values = _lower_keys(values)
+    for key in sorted(changes, key=lambda key: not key.startswith("joints.default.")):
+        *tables, last = key.split(".")
+        table = values
+        for name in tables:
+            table = table.setdefault(name, {})
+            if not isinstance(table, dict):
+                raise InputError(f"{key} is not a known key: {name} is a value, not a table.")
+        if tables == ["joints", "default"]:
+            # It sets them all, so it must also beat the values that the file gives to single joints.
+            for joint in values["joints"].values():
+                if isinstance(joint, dict):
+                    joint.pop(last, None)
+        table[last] = changes[key]
+    return values
+
+
+def _lower_keys(values: dict[str, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in values.items():
+        if key.lower() in lowered:
+            raise InputError(f"{key} is given twice, in different letter case. Keep one.")
+        lowered[key.lower()] = _lower_keys(value) if isinstance(value, dict) else value
+    return lowered

@@ -1,0 +1,109 @@
+"""Every key of the design file, with its default, range and meaning. Lengths are in mm."""
+
+from collections.abc import Collection
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StrictInt, StrictStr
+
+from strandbeest.design.catalogue import DENSITIES_G_CM3, FITS_MM, MOTORS
+from strandbeest.errors import suggest
+from strandbeest.linkage.definition import Millimetres
+from strandbeest.linkage.tables import Table
+
+FORMAT = 1
+LOOP_PLAY_MM = 0.3
+
+
+def _one_of(choices: Collection[str]) -> BeforeValidator:
+    def check(value: Any) -> str:
+        if (name := str(value).strip().lower()) not in choices:
+            raise ValueError(f"is not available. {suggest(name, choices).removesuffix('.')}")
+        return name
+
+    return BeforeValidator(check)
+
+
+def _fit_mm(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if (name := value.strip().lower()) not in FITS_MM:
+        raise ValueError(f"should be {', '.join(FITS_MM)} or a number")
+    return FITS_MM[name]
+
+
+def _known_format(value: Any) -> Any:
+    if value != FORMAT:
+        raise ValueError(f"this release reads format {FORMAT}; a later format needs a later release")
+    return value
+
+
+def _key(default: Any, low: float, high: float, meaning: str) -> Any:
+    return Field(default, strict=True, ge=low, le=high, description=f"{meaning}; {low:g} to {high:g}")
+
+
+Degrees = Annotated[float, Field(strict=True, ge=-720, le=720)]
+BedSide = Annotated[float, Field(strict=True, ge=20, le=2000)]
+
+
+class Links(Table):
+    width: float = _key(8.0, 1, 40, "of each bar")
+    thickness: float = _key(3.0, 1.2, 10, "of each link")
+
+
+class JointFit(Table):
+    clearance: Annotated[float | None, BeforeValidator(_fit_mm)] = _key(
+        None, 0.05, 1.5, "on the diameter: close 0.2, normal 0.4, loose 0.6, or a number"
+    )
+    axial_play: float | None = _key(None, 0, 3, "total end float; above 0 the joint is cylindrical, at 0 revolute")
+
+
+class Printing(Table):
+    bed: tuple[BedSide, BedSide] = Field((220, 220), description="the printer's bed, as [x, y]")
+    perimeters: int = _key(3, 1, 20, "walls round each outline")
+    infill: float = _key(0.2, 0, 1, "as a fraction")
+    layer_height: float = _key(0.2, 0.05, 0.35, "with a 0.4 nozzle")
+    solid_layers: int = _key(3, 1, 50, "at the top and at the bottom")
+    hole_compensation: float = _key(0.1, 0, 0.6, "added to each hole's diameter in files for printing only")
+
+
+class Drive(Table):
+    motor: Annotated[str, _one_of(MOTORS)] = Field("n20-150", description=", ".join(MOTORS))
+    rpm: float = _key(60.0, 5, 200, "the speed controller's target")
+    pin_phases_deg: tuple[Degrees, ...] | None = Field(
+        None, description="each crank pin's angle, from the motor outward; by default evenly spaced"
+    )
+    side_offset_deg: Degrees | None = Field(
+        None, description="the left crank's angle less the right's, at the start; by default half the even spacing"
+    )
+
+
+class Feet(Table):
+    radius: float = _key(5.0, 2, 30, "of the round foot")
+    contact: Annotated[str, _one_of(["sphere"])] = Field("sphere", description="the foot's shape in simulation")
+    shoe: Annotated[str, _one_of(["none"])] = Field("none", description="feet are bare")
+
+
+class Load(Table):
+    battery_g: float = _key(50.0, 0, 2000, "battery and electronics, on the deck")
+    payload_g: float = _key(0.0, 0, 10000, "on top of the battery")
+
+
+class Friction(Table):
+    ground: float = _key(0.8, 0.01, 2, "coefficient between foot and ground")
+    joint_torque_nm: float = _key(0.001, 0, 0.1, "dry friction in each hinge; an assumption, not a measurement")
+
+
+class DesignFile(Table):
+    format: Annotated[StrictInt, BeforeValidator(_known_format)] = Field(FORMAT, description="of this file; optional")
+    linkage: StrictStr = Field("jansen", description="a built-in linkage, or the path of a linkage file")
+    scale: float = _key(1.0, 0.1, 20, "multiplies the linkage's lengths, while screws stay M3")
+    legs: StrictInt | None = Field(None, description="feet: 8, 12 or 16, on two cranks")
+    material: Annotated[str, _one_of(DENSITIES_G_CM3)] = Field("pla", description=", ".join(DENSITIES_G_CM3))
+    lengths: dict[str, Millimetres] = Field({}, description="before scaling")
+    links: Links = Links()
+    joints: dict[str, JointFit] = Field({}, description="one table a joint; [joints.default] sets them all")
+    print: Printing = Printing()
+    drive: Drive = Drive()
+    feet: Feet = Feet()
+    load: Load = Load()
+    friction: Friction = Friction()

@@ -1,0 +1,1 @@
+"""Linkages as data, and what follows from their lengths alone."""

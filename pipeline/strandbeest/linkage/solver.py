@@ -1,0 +1,84 @@
+"""Closed-form positions. Points are complex numbers x + iy in mm, in arrays over the crank angle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from strandbeest.linkage.definition import AXIS, CRANK_PIN, FRAME, Linkage
+
+Points = NDArray[np.complex128]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Motion:
+    """Where each pin is at each crank angle (radians, anticlockwise from +x). NaN where the linkage cannot close."""
+
+    linkage: Linkage
+    lengths: Mapping[str, float]
+    angles: Floats
+    pins: dict[str, Points]
+
+    def pose(self, body: str) -> tuple[Points, Points]:
+        """A body's origin and the direction of its x axis: its first pin, and from there toward its second."""
+        first, second = (self.pins[pin] for pin in self.linkage.bodies[body][:2])
+        return first, np.ones_like(first) if body == FRAME else (second - first) / abs(second - first)
+
+    def seen_from(self, body: str, points: Points) -> Points:
+        origin, direction = self.pose(body)
+        return (points - origin) / direction
+
+    def shape(self, body: str) -> dict[str, complex]:
+        """A body's pins in its own frame."""
+        return {pin: complex(self.seen_from(body, self.pins[pin])[0]) for pin in self.linkage.bodies[body]}
+
+
+def whole_turn(samples: int) -> Floats:
+    return np.arange(samples) * (2 * np.pi / samples)
+
+
+def circles_meet(dx: Any, dy: Any, first: Any, second: Any, side: Any) -> tuple[Any, Any]:
+    """The point `first` from the origin and `second` from (dx, dy), on the left (side 1) or right (-1) of that line.
+
+    The side is the assembly branch. Nothing depends on an earlier angle, so no step size can jump to the other one.
+    """
+    inverse = 1 / (dx * dx + dy * dy)
+    along = 0.5 + 0.5 * (first * first - second * second) * inverse
+    across = side * np.sqrt(first * first * inverse - along * along)
+    return along * dx - across * dy, along * dy + across * dx
+
+
+def offset_from(dx: Any, dy: Any, along: Any, left: Any) -> tuple[Any, Any]:
+    """The point `along` the line from the origin to (dx, dy), and `left` of it."""
+    inverse = 1 / np.sqrt(dx * dx + dy * dy)
+    return (along * dx - left * dy) * inverse, (along * dy + left * dx) * inverse
+
+
+def signed_length(lengths: Mapping[str, float], name: str) -> float:
+    return 0.0 if name == "0" else -lengths[name[1:]] if name.startswith("-") else lengths[name]
+
+
+def solve(linkage: Linkage, lengths: Mapping[str, float], angles: ArrayLike, mirrored: bool = False) -> Motion:
+    """Solve a leg at many crank angles at once. A mirrored leg faces the other way on the same crank pin."""
+    angles = np.atleast_1d(np.asarray(angles, dtype=float))
+    crank = lengths[linkage.crank] * np.exp(1j * (np.pi - angles if mirrored else angles))
+    pins = {AXIS: np.zeros_like(crank), CRANK_PIN: crank}
+    for pin, (x, y) in linkage.pivots.items():
+        pins[pin] = np.full_like(crank, complex(signed_length(lengths, x), signed_length(lengths, y)))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        for pin, rule in linkage.pins.items():
+            start = pins[rule.base[0]]
+            span = pins[rule.base[1]] - start
+            if rule.distances:
+                first, second = (lengths[name] for name in rule.distances)
+                dx, dy = circles_meet(span.real, span.imag, first, second, 1 if rule.side == "left" else -1)
+            else:
+                along, left = (signed_length(lengths, name or "0") for name in (rule.along, rule.left))
+                dx, dy = offset_from(span.real, span.imag, along, left)
+            pins[pin] = start + dx + 1j * dy
+    if mirrored:
+        pins = {pin: -points.conj() for pin, points in pins.items()}
+    return Motion(linkage, lengths, angles, pins)
