@@ -1,0 +1,41 @@
+"""The gearmotor, as far as the kit touches it, and the stop that keeps both motors in their sleeves."""
+
+from collections.abc import Sequence
+
+import shapely
+from shapely import Polygon
+
+from strandbeest_parts.outline import disc, grown
+from strandbeest_parts.part import Frame, Part, Prism
+
+WIRE_SLOT = 5.0
+
+
+def case_outline(width: float, above: float, below: float) -> Polygon:
+    return shapely.box(-width / 2, -below, width / 2, above)
+
+
+def shaft_outline(diameter: float, flats: Sequence[float]) -> Polygon:
+    left = min([flat for flat in flats if flat < 0], default=-diameter)
+    return disc(diameter).intersection(shapely.box(left, -diameter, max(flats), diameter))
+
+
+def motor(title: str, case: Polygon, length: float, mass_g: float) -> Part:
+    """The shaft leaves the face at z = 0."""
+    return Part("motor", "motor", (Prism(case, 0, length),), (), {"axis": Frame(0, 0)}, None, "bought", title, mass_g)
+
+
+def shaft(outline: Polygon, length: float) -> Part:
+    """It turns with the crank, so it is a part of its own. Its mass is counted in the motor's."""
+    return Part("motor-shaft", "shaft", (Prism(outline, 0, length),), (), {"axis": Frame(0, 0)}, kind="bought")
+
+
+def wire_slot(case: Polygon) -> Polygon:
+    """The way out for the wires, through the underside."""
+    return shapely.box(-WIRE_SLOT / 2, case.bounds[1] - 10, WIRE_SLOT / 2, case.bounds[1] + 3)
+
+
+def motor_stop(case: Polygon, length: float) -> Part:
+    """A slotted tube between the motors' backs, bearing on their rims."""
+    wall = case.difference(grown(case, -1.3)).difference(wire_slot(case))
+    return Part("motor-stop", "stop", (Prism(wall, 0, length),), frames={"axis": Frame(0, 0)})

@@ -1,0 +1,1 @@
+"""From a design to every part in its place, with proof that they go together."""

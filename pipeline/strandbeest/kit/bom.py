@@ -1,0 +1,44 @@
+"""The bill of materials."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from strandbeest.kit.inertia import Inertia
+from strandbeest.kit.kit import Kit
+from strandbeest_parts.part import Part
+
+_KINDS = ("printed", "hardware", "bought")
+
+
+@dataclass(frozen=True)
+class Item:
+    item: str
+    kind: str
+    quantity: int
+    unit_mass_g: float
+    file: str
+
+
+def bill_of_materials(kit: Kit, inertias: Mapping[Part, Inertia]) -> list[Item]:
+    items = [
+        Item(
+            part.title or part.name,
+            part.kind,
+            quantity,
+            round(inertias[part].mass, 4),
+            f"parts/{part.name}.stl" if part.kind == "printed" else "",
+        )
+        for part, quantity in kit.quantities.items()
+        if part.family != "shaft"
+    ]
+    return sorted(items, key=lambda item: (_KINDS.index(item.kind), item.item))
+
+
+def bom_csv(items: Sequence[Item]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(Item.__dataclass_fields__), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(map(asdict, items))
+    return text.getvalue().encode()

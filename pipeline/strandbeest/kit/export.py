@@ -1,0 +1,55 @@
+"""The kit as files to print and to open in CAD. The same kit always gives the same bytes."""
+
+import re
+import tempfile
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+
+import cadquery as cq
+from OCP.Message import Message, Message_Gravity
+
+from strandbeest.kit.checks.bed import bed_fit
+from strandbeest.kit.kit import Kit
+from strandbeest.kit.solids import Made, mesh_of
+from strandbeest_parts.part import Part
+
+
+def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:
+    files = {}
+    for part, each in made.items():
+        if each.to_print is not None:
+            turn = bed_fit(part, kit.design.file.print.bed)[0]
+            to_print, exact = (shape.rotate((0, 0, 0), (0, 0, 1), turn) for shape in (each.to_print, each.solid))
+            files[f"parts/{part.name}.stl"] = mesh_of(to_print, part.name, 0.01, 0.3).export(file_type="stl")
+            files[f"parts/{part.name}.step"] = _step(cq.Assembly(exact, name=part.name))
+    return files
+
+
+def assembly_step(kit: Kit, made: Mapping[Part, Made]) -> bytes:
+    """The whole walker at its starting pose: x forward, y left, z up. Copies of a part share one solid."""
+    assembly = cq.Assembly(name="strandbeest", loc=cq.Location((0, 0, 0), (1, 0, 0), 90))
+    for piece, transform in kit.transforms().items():
+        x, _, z, origin = (tuple(column) for column in transform[:3].T)
+        assembly.add(made[piece.part].solid, name=kit.names[piece], loc=cq.Location(cq.Plane(origin, x, z)))
+    return _step(assembly)
+
+
+def _step(assembly: cq.Assembly) -> bytes:
+    for printer in Message.DefaultMessenger_s().Printers():
+        printer.SetTraceLevel(Message_Gravity.Message_Fail)  # or it prints statistics on standard output
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "part.step"
+        assembly.export(str(path), "STEP", write_pcurves=False)
+        text = path.read_text() if path.exists() else ""
+    if not text.rstrip().endswith("END-ISO-10303-21;"):
+        raise OSError(f"CadQuery could not write {assembly.name} as STEP into {folder}")
+    # The writer stamps the time, and numbers its instances from a counter that lasts as long as the process.
+    text = re.sub(r"'\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d'", "'2000-01-01T00:00:00'", text, count=1)
+    numbers = count(1)
+    usage = r"#(\d+) = NEXT_ASSEMBLY_USAGE_OCCURRENCE\(\s*'\d+',([^;]*);"
+    return re.sub(
+        usage,
+        lambda found: f"#{found[1]} = NEXT_ASSEMBLY_USAGE_OCCURRENCE('{next(numbers)}',{''.join(found[2].split())};",
+        text,
+    ).encode()

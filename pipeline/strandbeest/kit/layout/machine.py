@@ -1,0 +1,41 @@
+"""The whole machine, from a plan."""
+
+from dataclasses import replace
+
+from strandbeest.design.design import Design
+from strandbeest.kit.kit import Kit, Piece, Pieces
+from strandbeest.kit.layout.crankshaft import lay_crankshaft
+from strandbeest.kit.layout.frame import lay_middle, lay_side_frame
+from strandbeest.kit.layout.legs import lay_legs
+from strandbeest.kit.layout.stations import find_stations
+from strandbeest.kit.plan import Plan
+from strandbeest.kit.shapes import link_parts
+from strandbeest.kit.stack import Spacing
+
+
+def lay_out(design: Design, plan: Plan) -> Kit:
+    spacing, links = Spacing(design), link_parts(design, plan.bars)
+    stations = find_stations(design, spacing, plan.layering.count)
+    middle, left = Pieces(), Pieces()
+    rods = lay_middle(middle, design, plan, stations)
+    for bay in stations.bays:
+        lay_legs(left, spacing, plan.layering, links, bay)
+    lay_crankshaft(left, spacing, stations)
+    lay_side_frame(left, spacing, stations, rods)
+
+    right = {piece: _on_the_right(piece) for piece in left.pieces}
+    fasteners = [replace(each, name=f"left {each.name}") for each in left.fasteners]
+    fasteners += [
+        replace(each, name=f"right {each.name}", screw=right.get(each.screw, each.screw), nut=right[each.nut])
+        for each in left.fasteners
+    ]
+    return Kit(design, plan, (*middle.pieces, *left.pieces, *right.values()), tuple(fasteners))
+
+
+def _on_the_right(piece: Piece) -> Piece:
+    """The mirror image, reached by a real rotation: a flat part slides across, and any other is turned over."""
+    body = replace(piece.body, side="right") if piece.body.side else piece.body
+    if piece.part.is_flat:
+        return replace(piece, body=body, w=-piece.w_at(piece.part.height))
+    twin, turn = piece.part.mirror_image
+    return replace(piece, part=twin, body=body, w=-piece.w, turn=piece.turn * turn, flipped=not piece.flipped)

@@ -1,0 +1,145 @@
+"""A robot as a tree of bodies with loops closed on top.
+
+In the zero pose every loop is closed and every body's axes are the world's, so a joint needs only a position.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from strandbeest.kit.inertia import Inertia
+from strandbeest.linkage.solver import Floats
+
+Colour = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: Floats
+    faces: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """`size` is a box's three sides, a sphere's radius, or a cylinder's or capsule's radius and length along z."""
+
+    name: str
+    kind: Literal["box", "sphere", "cylinder", "capsule", "mesh"]
+    body_from_shape: Floats
+    size: tuple[float, ...] = ()
+    mesh: str = ""
+    colour: Colour = (0.6, 0.6, 0.6)
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    name: str
+    inertia: Inertia
+    visuals: tuple[Shape, ...] = ()
+    colliders: tuple[Shape, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """The child's origin is at `position` in its parent."""
+
+    name: str
+    kind: Literal["hinge", "slide"]
+    parent: str
+    child: str
+    position: Floats
+    axis: Floats
+    limits: tuple[float, float] | None = None
+    friction: float = 0.0
+    clearance: float = 0.0
+    """On the diameter. It is recorded, but the model has no backlash."""
+
+
+@dataclass(frozen=True, eq=False)
+class Closure:
+    """A hinge that closes a loop. The tree keeps its axes parallel, so one shared point is enough to hold it."""
+
+    name: str
+    first: str
+    on_first: Floats
+    second: str
+    on_second: Floats
+    axis: Floats
+    friction: float
+    clearance: float
+
+
+@dataclass(frozen=True)
+class Motor:
+    """A speed controller, whose torque is capped by a straight line from stall to free speed."""
+
+    name: str
+    joint: str
+    stall_torque: float
+    free_speed: float
+    gear_ratio: float
+    rotor_inertia: float
+
+    @property
+    def armature(self) -> float:
+        """The rotor's inertia as the output shaft feels it."""
+        return self.rotor_inertia * self.gear_ratio**2
+
+    def torque_limit(self, speed: float) -> float:
+        """The most that it can drive with at `speed`. Turned backward, it gives its stall torque."""
+        return self.stall_torque * min(1.0, max(0.0, 1 - speed / self.free_speed))
+
+
+@dataclass(frozen=True, eq=False)
+class Foot:
+    body: str
+    centre: Floats
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Robot:
+    """`bodies` starts with the base, and each body and joint comes after its parent."""
+
+    name: str
+    bodies: tuple[Body, ...]
+    joints: tuple[Joint, ...]
+    closures: tuple[Closure, ...] = ()
+    motors: tuple[Motor, ...] = ()
+    feet: tuple[Foot, ...] = ()
+    ground_friction: float = 1.0
+    meshes: dict[str, Mesh] = field(default_factory=dict)
+
+    @property
+    def mass(self) -> float:
+        return sum(body.inertia.mass for body in self.bodies)
+
+    @cached_property
+    def origins(self) -> dict[str, Floats]:
+        """Of each body in the base's frame, in the zero pose."""
+        origins = {self.bodies[0].name: np.zeros(3)}
+        for joint in self.joints:
+            origins[joint.child] = origins[joint.parent] + joint.position
+        return origins
+
+    @property
+    def standing_height(self) -> float:
+        """Of the base, with the lowest foot just on flat ground."""
+        return max(foot.radius - (self.origins[foot.body] + foot.centre)[2] for foot in self.feet)
+
+    def closure_rates(self) -> Floats:
+        """(closure, joint): how fast each closure turns for a unit speed of each joint of the tree."""
+        spin = {self.bodies[0].name: np.zeros((3, len(self.joints)))}
+        for index, joint in enumerate(self.joints):
+            spin[joint.child] = spin[joint.parent].copy()
+            spin[joint.child][:, index] = joint.axis if joint.kind == "hinge" else 0
+        rates = [each.axis @ (spin[each.second] - spin[each.first]) for each in self.closures]
+        return np.reshape(rates, (len(self.closures), len(self.joints)))
+
+
+def translation(offset: Floats) -> Floats:
+    transform = np.eye(4)
+    transform[:3, 3] = offset
+    return transform

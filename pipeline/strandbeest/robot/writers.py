@@ -1,0 +1,59 @@
+"""A Robot as model files. The templates only loop and name; all arithmetic is in the filters here."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+
+import jinja2
+import numpy as np
+
+from strandbeest.linkage.solver import Floats
+from strandbeest.robot.robot import Mesh, Robot
+
+
+def urdf(robot: Robot) -> str:
+    return _templates().get_template("robot.urdf.j2").render(robot=robot)
+
+
+def model_files(robot: Robot) -> dict[str, bytes]:
+    """A folder's worth of files, which refer to each other by relative paths."""
+    meshes = {f"meshes/{name}.obj": _obj(mesh) for name, mesh in robot.meshes.items()}
+    return {name: text.encode() for name, text in ({"robot.urdf": urdf(robot)} | meshes).items()}
+
+
+def _obj(mesh: Mesh) -> str:
+    """Shared vertices keep the mesh closed. Viewers work out the normals."""
+    vertices = [f"v {x:.8f} {y:.8f} {z:.8f}\n" for x, y, z in (np.round(mesh.vertices, 8) + 0.0).tolist()]
+    return "".join(vertices + [f"f {a} {b} {c}\n" for a, b, c in (mesh.faces + 1).tolist()])
+
+
+def _numbers(values: float | Iterable[float]) -> str:
+    """Ten significant digits, so that the smallest inertia keeps its value."""
+    return " ".join(f"{value + 0.0:.10g}" for value in np.ravel(np.asarray(values)).tolist())
+
+
+def _position(transform_or_point: Floats) -> str:
+    point = transform_or_point[:3, 3] if transform_or_point.ndim == 2 else transform_or_point
+    return _numbers(np.round(point, 12))
+
+
+def _roll_pitch_yaw(transform: Floats) -> str:
+    """Roll is found last, from what yaw leaves, so that a part standing exactly upright comes out right too."""
+    (xx, xy, xz), (yx, yy, yz), (zx, _, _) = np.round(transform[:3, :3], 14) + 0.0
+    yaw = math.atan2(yx, xx)
+    sin, cos = math.sin(yaw), math.cos(yaw)
+    return _numbers(np.round([math.atan2(sin * xz - cos * yz, cos * yy - sin * xy), math.atan2(-zx, math.hypot(xx, yx)), yaw], 12))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("strandbeest_templates", ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"numbers": _numbers, "xyz": _position, "rpy": _roll_pitch_yaw}
+    return environment
