@@ -24,7 +24,9 @@ def _blank(part: Part) -> cq.Shape:
     blank = first.fuse(*others).clean() if others else first
     if part.label and (letters := lettering.letters(part)):
         floor = part.label.z - lettering.DEPTH
-        blank = blank.cut(*(cq.Solid.extrudeLinear(face(each, floor, 0.05), (0, 0, lettering.DEPTH)) for each in letters))
+        blank = blank.cut(
+            *(cq.Solid.extrudeLinear(face(each, floor, 0.05), (0, 0, lettering.DEPTH)) for each in letters)
+        )
     return blank
 
 

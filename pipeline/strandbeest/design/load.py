@@ -25,6 +25,7 @@ def load_design(path: str | os.PathLike[str] | None = None, changes: Mapping[str
         source = Path(path).parent / file.linkage if path and "linkage" not in changes else Path(file.linkage)
         if not source.is_file():
             raise InputError(f"linkage = {file.linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}")
+        file = file.model_copy(update={"linkage": str(source.resolve())})
     text = read_text(source)
     return Design(file, parse_linkage(text, source.name), text)
 

@@ -58,7 +58,7 @@ class JointFit(Table):
 
 
 class Printing(Table):
-    bed: tuple[BedSide, BedSide] = Field((220, 220), description="the printer's bed, as [x, y]")
+    bed: tuple[BedSide, BedSide] = Field(default=(220, 220), description="the printer's bed, as [x, y]")
     perimeters: int = _key(3, 1, 20, "walls round each outline")
     infill: float = _key(0.2, 0, 1, "as a fraction")
     layer_height: float = _key(0.2, 0.05, 0.35, "with a 0.4 nozzle")
@@ -67,20 +67,21 @@ class Printing(Table):
 
 
 class Drive(Table):
-    motor: Annotated[str, _one_of(MOTORS)] = Field("n20-150", description=", ".join(MOTORS))
+    motor: Annotated[str, _one_of(MOTORS)] = Field(default="n20-150", description=", ".join(MOTORS))
     rpm: float = _key(60.0, 5, 200, "the speed controller's target")
     pin_phases_deg: tuple[Degrees, ...] | None = Field(
-        None, description="each crank pin's angle, from the motor outward; by default evenly spaced"
+        default=None, description="each crank pin's angle, from the motor outward; by default evenly spaced"
     )
     side_offset_deg: Degrees | None = Field(
-        None, description="the left crank's angle less the right's, at the start; by default half the even spacing"
+        default=None,
+        description="the left crank's angle less the right's, at the start; by default half the even spacing",
     )
 
 
 class Feet(Table):
     radius: float = _key(5.0, 2, 30, "of the round foot")
-    contact: Annotated[str, _one_of(["sphere"])] = Field("sphere", description="the foot's shape in simulation")
-    shoe: Annotated[str, _one_of(["none"])] = Field("none", description="feet are bare")
+    contact: Annotated[str, _one_of(["sphere"])] = Field(default="sphere", description="the foot's shape in simulation")
+    shoe: Annotated[str, _one_of(["none"])] = Field(default="none", description="feet are bare")
 
 
 class Load(Table):
@@ -94,14 +95,16 @@ class Friction(Table):
 
 
 class DesignFile(Table):
-    format: Annotated[StrictInt, BeforeValidator(_known_format)] = Field(FORMAT, description="of this file; optional")
-    linkage: StrictStr = Field("jansen", description="a built-in linkage, or the path of a linkage file")
+    format: Annotated[StrictInt, BeforeValidator(_known_format)] = Field(
+        default=FORMAT, description="of this file; optional"
+    )
+    linkage: StrictStr = Field(default="jansen", description="a built-in linkage, or the path of a linkage file")
     scale: float = _key(1.0, 0.1, 20, "multiplies the linkage's lengths, while screws stay M3")
-    legs: StrictInt | None = Field(None, description="feet: 8, 12 or 16, on two cranks")
-    material: Annotated[str, _one_of(DENSITIES_G_CM3)] = Field("pla", description=", ".join(DENSITIES_G_CM3))
-    lengths: dict[str, Millimetres] = Field({}, description="before scaling")
+    legs: StrictInt | None = Field(default=None, description="feet: 8, 12 or 16, on two cranks")
+    material: Annotated[str, _one_of(DENSITIES_G_CM3)] = Field(default="pla", description=", ".join(DENSITIES_G_CM3))
+    lengths: dict[str, Millimetres] = Field(default={}, description="before scaling")
     links: Links = Links()
-    joints: dict[str, JointFit] = Field({}, description="one table a joint; [joints.default] sets them all")
+    joints: dict[str, JointFit] = Field(default={}, description="one table a joint; [joints.default] sets them all")
     print: Printing = Printing()
     drive: Drive = Drive()
     feet: Feet = Feet()

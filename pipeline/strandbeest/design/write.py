@@ -1,12 +1,17 @@
 """Writing a design as commented TOML."""
 
 import json
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from strandbeest.design.design import Design
 from strandbeest.design.schema import DesignFile, JointFit
+from strandbeest.errors import InputError
+from strandbeest.linkage.files import BUILT_IN
 from strandbeest.linkage.tables import Table
+from strandbeest.output.folder import write_file
 
 
 def design_values(design: Design) -> dict[str, Any]:
@@ -21,21 +26,28 @@ def design_values(design: Design) -> dict[str, Any]:
     return values
 
 
-def full_toml(design: Design, linkage: str) -> str:
-    """The record of a build: nothing is left to a default."""
-    values = design_values(design) | {"linkage": linkage}
-    return "\n".join(["# Every value that this build used. Lengths are in mm.", *_lines(DesignFile, values, values), ""])
+def design_files(design: Design, name: str = "design.toml") -> dict[str, str]:
+    """A record with nothing left to a default. A user's own linkage file goes with it."""
+    files = {} if design.file.linkage in BUILT_IN else {"linkage.toml": design.linkage_text}
+    values = design_values(design) | {"linkage": next(iter(files), design.file.linkage)}
+    lines = ["# Every value that was used. Lengths are in mm.", *_lines(DesignFile, values, values), ""]
+    return files | {name: "\n".join(lines)}
 
 
-def starter_toml(design: Design, linkage: str) -> str:
-    """A file to edit. Values that follow from other keys stay comments, so that they keep following."""
-    given = design.file.model_dump(exclude_none=True) | {"linkage": linkage}
-    values = design_values(design) | {"linkage": linkage}
-    values["joints"] = {"default": {"clearance": "close", "axial_play": 0.0} | given["joints"].get("default", {})} | values[
-        "joints"
-    ]
+def write_starter(design: Design, path: str | os.PathLike[str]) -> None:
+    """A new file to edit. Values that follow from other keys stay comments, so that they keep following."""
+    path = Path(path)
+    if path.exists():
+        raise InputError(f"{path} exists already, and is left as it is. Give another name.")
+    linkage = design.file.linkage
+    if linkage not in BUILT_IN:
+        linkage = os.path.relpath(linkage, path.parent)
+    given: dict[str, Any] = design.file.model_dump(exclude_none=True) | {"linkage": linkage}
+    values: dict[str, Any] = design_values(design) | {"linkage": linkage}
+    default = {"clearance": "close", "axial_play": 0.0} | given["joints"].get("default", {})
+    values["joints"] = {"default": default} | values["joints"]
     heading = "# A Strandbeest design. Lengths are in mm. Every key is optional; remove a # to set that key yourself."
-    return "\n".join([heading, *_lines(DesignFile, values, given), ""])
+    write_file(path, "\n".join([heading, *_lines(DesignFile, values, given), ""]).encode())
 
 
 def _lines(table: type[Table] | None, values: dict[str, Any], given: dict[str, Any]) -> Iterator[str]:
@@ -51,7 +63,7 @@ def _lines(table: type[Table] | None, values: dict[str, Any], given: dict[str, A
                 yield from _lines(None if index else JointFit, fit, given[key].get(name, {}))
         else:
             yield "\n" + _commented(f"[{key}]", meaning)
-            inner = field.annotation if field and key != "lengths" else None
+            inner: Any = field.annotation if field and key != "lengths" else None
             yield from _lines(inner, value, given[key])
 
 

@@ -5,9 +5,10 @@ import io
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
+from strandbeest_parts.part import Part
+
 from strandbeest.kit.inertia import Inertia
 from strandbeest.kit.kit import Kit
-from strandbeest_parts.part import Part
 
 _KINDS = ("printed", "hardware", "bought")
 
@@ -42,3 +43,7 @@ def bom_csv(items: Sequence[Item]) -> bytes:
     writer.writeheader()
     writer.writerows(map(asdict, items))
     return text.getvalue().encode()
+
+
+def total_g(items: Sequence[Item], kind: str | None = None) -> float:
+    return sum(item.quantity * item.unit_mass_g for item in items if kind in (None, item.kind))

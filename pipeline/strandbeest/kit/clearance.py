@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from strandbeest_parts.outline import vertices, xy
 
 from strandbeest.design.design import Design
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.slack import Slack, leg_slack
 from strandbeest.linkage.solver import Floats, Points, whole_turn
-from strandbeest_parts.outline import vertices, xy
 
 SAFE_GAP_MM = 0.3
 """Left over when all play is taken up. It also covers the motion between two sampled angles."""

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import cadquery as cq
 from OCP.Message import Message, Message_Gravity
+from strandbeest_parts.part import Part
 
 from strandbeest.kit.checks.bed import bed_fit
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.solids import Made, mesh_of
-from strandbeest_parts.part import Part
 
 
 def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:

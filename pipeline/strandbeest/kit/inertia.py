@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from strandbeest_parts.part import Prism
 
 from strandbeest.linkage.solver import Floats
-from strandbeest_parts.part import Prism
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,13 +11,13 @@ from functools import cached_property
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
+from strandbeest_parts.outline import moved
+from strandbeest_parts.part import Part
 
 from strandbeest.design.design import Design
 from strandbeest.kit.plan import Plan
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats, Points
-from strandbeest_parts.outline import moved
-from strandbeest_parts.part import Part
 
 SIDES = ("left", "right")
 
@@ -141,7 +141,7 @@ class Kit:
         return self.design.motion(angles, body.mirrored).pose(body.role)
 
     def transforms(self, left: float | None = None, right: float | None = None) -> dict[Piece, Floats]:
-        """Each piece's 4 × 4 machine-from-part transform, in mm. The cranks are at their starting angles unless given."""
+        """Each piece's 4 × 4 machine-from-part transform, in mm. By default the cranks are as they start."""
         given = {"left": left, "right": right, "": 0.0}
         angles = {side: self.start_angle(side) if angle is None else angle for side, angle in given.items()}
         poses = {body: self.pose(body, angles[body.side]) for body in self.bodies}

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from strandbeest_parts import crank
+
 from strandbeest.kit.clearance import SAFE_GAP_MM, WANTED_GAP_MM
 from strandbeest.kit.stack import AXIAL_SAFE_GAP_MM, Spacing
-from strandbeest_parts import crank
 
 MOST_LAYERS = 12
 WEBS = "the crank webs"
@@ -118,7 +119,10 @@ class _Search:
 
     def _overhangs(self, spans: Mapping[str, Span]) -> tuple[float, float]:
         """How far screws reach past each end of the bay, with room for play."""
-        starts, ends = [0.0, *(s - self.margin for s, _ in spans.values())], [e + self.margin for _, e in spans.values()]
+        starts, ends = (
+            [0.0, *(s - self.margin for s, _ in spans.values())],
+            [e + self.margin for _, e in spans.values()],
+        )
         return -min(starts), max([self.width, *ends]) - self.width
 
     def _span(self, layer: int) -> Span:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import shapely
+from strandbeest_parts.part import Part, Prism
 
 from strandbeest.design.design import Design
 from strandbeest.design.schema import Printing
 from strandbeest.kit.inertia import NOTHING, Inertia, prism_inertia
-from strandbeest_parts.part import Part, Prism
 
 _LINE_WIDTH_MM = 0.45
 _SOLID_BELOW_MM2 = 70

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from strandbeest_parts import crank, deck, hardware, motor, plate
+from strandbeest_parts.link import Bar
+from strandbeest_parts.outline import disc, moved, vertices
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
@@ -13,9 +16,6 @@ from strandbeest.kit.shapes import choose_bars, link_parts, pivots
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.definition import CRANK
 from strandbeest.linkage.jam import require_room_for_play
-from strandbeest_parts import crank, deck, hardware, motor, plate
-from strandbeest_parts.link import Bar
-from strandbeest_parts.outline import disc, moved, vertices
 
 _ROOM_MM = 1.5
 

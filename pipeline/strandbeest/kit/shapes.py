@@ -5,16 +5,16 @@ from itertools import combinations
 
 import numpy as np
 import shapely
+from strandbeest_parts import crank, hardware
+from strandbeest_parts.link import Bar, Eye, link
+from strandbeest_parts.outline import bow, xy
+from strandbeest_parts.part import Part
 
 from strandbeest.design.design import SCREW_MM, Design
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.clearance import WANTED_GAP_MM, Track
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
 from strandbeest.linkage.solver import Floats
-from strandbeest_parts import crank, hardware
-from strandbeest_parts.link import Bar, Eye, link
-from strandbeest_parts.outline import bow, xy
-from strandbeest_parts.part import Part
 
 _BOSS_WALL_MM = 2.4
 
@@ -88,7 +88,11 @@ def _best_bow(
 ) -> tuple[float, float, str, int]:
     """The sagitta, the gap that it leaves, and what comes nearest at which angle."""
     own, track = design.linkage.links[name], tracks[name]
-    obstacles = [(f"pivot rod {pin}", FRAME, at, hardware.WASHER_DIAMETER) for pin, at in pivots(design).items() if pin not in own]
+    obstacles = [
+        (f"pivot rod {pin}", FRAME, at, hardware.WASHER_DIAMETER)
+        for pin, at in pivots(design).items()
+        if pin not in own
+    ]
     if CRANK_PIN not in own:
         obstacles.append(("the crank pin", CRANK, design.lengths[design.linkage.crank], crank.WEB_WIDTH))
     if not obstacles:

@@ -6,17 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from strandbeest_parts.part import Part
 
 from strandbeest.design.design import Design
 from strandbeest.errors import CheckError, SetupError
 from strandbeest.kit.inertia import Inertia
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.mass import as_made
-from strandbeest_parts.part import Part
 
 try:
     import cadquery as cq
-
     from strandbeest_parts.cad.solid import solid
 except ImportError as error:
     if ".so" not in str(error):

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from strandbeest.design.design import SCREW_MM, Design, Fit
-from strandbeest.errors import AssemblyError
 from strandbeest_parts import crank, hardware
 from strandbeest_parts.part import Part
 from strandbeest_parts.spacer import tube
+
+from strandbeest.design.design import SCREW_MM, Design, Fit
+from strandbeest.errors import AssemblyError
 
 RUNNING_GAP_MM = 0.1
 """The end float of a joint with no axial play: any less and it would be clamped."""

@@ -10,7 +10,11 @@ from strandbeest.linkage.solver import Floats, Motion
 
 
 def _triangle(motion: Motion, base: tuple[str, str], distances: tuple[str, str]) -> tuple[Floats, float, float]:
-    return abs(motion.pins[base[1]] - motion.pins[base[0]]), motion.lengths[distances[0]], motion.lengths[distances[1]]
+    return (
+        np.abs(motion.pins[base[1]] - motion.pins[base[0]]),
+        motion.lengths[distances[0]],
+        motion.lengths[distances[1]],
+    )
 
 
 def jam_margin_mm(motion: Motion, dyad: Dyad) -> Floats:
@@ -57,7 +61,10 @@ def require_whole_turn(motion: Motion) -> None:
         if span.max() - (first + second) > abs(first - second) - span.min():
             worst, need = span.argmax(), f"{keys[0]} + {keys[1]} is {first + second:.2f} mm and must be more"
         else:
-            worst, need = span.argmin(), f"{' and '.join(keys)} differ by {abs(first - second):.2f} mm, which must be less"
+            worst, need = (
+                span.argmin(),
+                f"{' and '.join(keys)} differ by {abs(first - second):.2f} mm, which must be less",
+            )
         crank = motion.linkage.crank
         raise JamError(
             f"The linkage cannot turn: pin {pin} jams at a crank angle of {np.degrees(motion.angles[worst]):.0f}°, "

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from strandbeest.linkage.definition import AXIS, CRANK_PIN, FRAME, Linkage
 
 Points = NDArray[np.complex128]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from strandbeest_parts.outline import bow
+from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import Kit
 from strandbeest.robot.robot import Shape, translation
-from strandbeest_parts.outline import bow
-from strandbeest_parts.part import Part
 
 _BOXED_FAMILIES = ("plate", "deck", "battery", "payload", "crank")
 

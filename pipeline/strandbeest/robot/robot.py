@@ -119,10 +119,16 @@ class Robot:
     @cached_property
     def origins(self) -> dict[str, Floats]:
         """Of each body in the base's frame, in the zero pose."""
-        origins = {self.bodies[0].name: np.zeros(3)}
+        origins: dict[str, Floats] = {self.bodies[0].name: np.zeros(3)}
         for joint in self.joints:
             origins[joint.child] = origins[joint.parent] + joint.position
         return origins
+
+    @cached_property
+    def motor_columns(self) -> list[int]:
+        """Each motor's place among the joints."""
+        names = [joint.name for joint in self.joints]
+        return [names.index(motor.joint) for motor in self.motors]
 
     @property
     def standing_height(self) -> float:

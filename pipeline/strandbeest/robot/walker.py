@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from strandbeest_parts.part import Part
 
 from strandbeest.kit import kit as kits
 from strandbeest.kit.inertia import NOTHING, Inertia
@@ -13,7 +15,6 @@ from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
 from strandbeest.robot.robot import Body, Closure, Colour, Foot, Joint, Mesh, Motor, Robot, Shape, translation
-from strandbeest_parts.part import Part
 
 M_PER_MM, KG_PER_G = 1e-3, 1e-3
 _BASE_FROM_MACHINE = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -31,8 +32,8 @@ _COLOURS: dict[str, Colour] = {
 } | dict.fromkeys(("plate", "deck", "pillar", "spacer", "stop"), (0.20, 0.42, 0.52))
 
 
-def walker_robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: Mapping[Part, Mesh] | None = None) -> Robot:
-    """`inertias` and `meshes` are in each part's own frame, in g and mm. With no meshes the robot has no visuals."""
+def walker_robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: Mapping[Part, Any] | None = None) -> Robot:
+    """`inertias` and trimesh `meshes` are in each part's own frame, in g and mm. Meshes are only for show."""
     walker = _Walker(kit)
     for body, joint in _joints(kit):
         walker.add_joint(body, joint)
@@ -79,7 +80,7 @@ class _Walker:
         self.owner = {piece: piece.body.name for piece in kit.pieces}
         self.main_piece = {piece.body: piece for piece in kit.pieces if piece.part.family == "link"}
         self.main_piece |= {piece.body: piece for piece in kit.pieces if piece.part.name == "coupling"}
-        self.origins = {FRAME: np.zeros(3)}
+        self.origins: dict[str, Floats] = {FRAME: np.zeros(3)}
         self.joints: list[Joint] = []
         self.closures: list[Closure] = []
 

@@ -11,8 +11,8 @@ from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Mesh, Robot
 
 
-def urdf(robot: Robot) -> str:
-    return _templates().get_template("robot.urdf.j2").render(robot=robot)
+def urdf(robot: Robot, mesh_folder: str = "meshes") -> str:
+    return _templates().get_template("robot.urdf.j2").render(robot=robot, mesh_folder=mesh_folder)
 
 
 def model_files(robot: Robot) -> dict[str, bytes]:
@@ -42,7 +42,9 @@ def _roll_pitch_yaw(transform: Floats) -> str:
     (xx, xy, xz), (yx, yy, yz), (zx, _, _) = np.round(transform[:3, :3], 14) + 0.0
     yaw = math.atan2(yx, xx)
     sin, cos = math.sin(yaw), math.cos(yaw)
-    return _numbers(np.round([math.atan2(sin * xz - cos * yz, cos * yy - sin * xy), math.atan2(-zx, math.hypot(xx, yx)), yaw], 12))
+    return _numbers(
+        np.round([math.atan2(sin * xz - cos * yz, cos * yy - sin * xy), math.atan2(-zx, math.hypot(xx, yx)), yaw], 12)
+    )
 
 
 @cache

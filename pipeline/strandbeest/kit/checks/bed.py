@@ -1,12 +1,12 @@
 """Every printed part fits the bed."""
 
 import numpy as np
+from strandbeest_parts.outline import vertices
+from strandbeest_parts.part import Part
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Kit
-from strandbeest_parts.outline import vertices
-from strandbeest_parts.part import Part
 
 
 def bed_fit(part: Part, bed: tuple[float, float]) -> tuple[int, float]:

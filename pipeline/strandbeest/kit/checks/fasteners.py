@@ -4,14 +4,14 @@ from functools import cache
 
 import numpy as np
 import shapely
+from strandbeest_parts import hardware
+from strandbeest_parts.outline import xy
+from strandbeest_parts.part import Part
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Fastener, Kit, Piece
 from strandbeest.linkage.solver import whole_turn
-from strandbeest_parts import hardware
-from strandbeest_parts.outline import xy
-from strandbeest_parts.part import Part
 
 _NUT_DRIVER_MM = 8.0
 _ANGLES = whole_turn(72)

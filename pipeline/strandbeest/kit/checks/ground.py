@@ -2,12 +2,12 @@
 
 import numpy as np
 import shapely
+from strandbeest_parts.outline import disc, vertices
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Kit
 from strandbeest.linkage.solver import Points, whole_turn
-from strandbeest_parts.outline import disc, vertices
 
 _LEAST_MM = 0.2
 _FOOT_REGION = 2.0

@@ -6,6 +6,8 @@ from functools import cache
 
 import numpy as np
 import shapely
+from strandbeest_parts.outline import moved
+from strandbeest_parts.part import Part
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
@@ -24,8 +26,6 @@ from strandbeest.kit.clearance import (
 from strandbeest.kit.kit import Body, Kit, Piece
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.solver import Floats
-from strandbeest_parts.outline import moved
-from strandbeest_parts.part import Part
 
 _MATE_ANGLES = 24
 _OFFSETS = 72

@@ -1,1 +1,1 @@
-"""Putting every piece in its place. The left side is laid out from the middle outward; the right is its mirror image."""
+"""Putting every piece in its place. The left side is laid from the middle outward, and the right mirrors it."""

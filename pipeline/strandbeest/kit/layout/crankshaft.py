@@ -2,15 +2,15 @@
 
 import numpy as np
 from shapely import Polygon
+from strandbeest_parts import crank, hardware, motor, plate
+from strandbeest_parts.outline import disc, grown
+from strandbeest_parts.part import Part
 
 from strandbeest.design.design import Design
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
 from strandbeest.kit.layout.stations import Station, Stations
 from strandbeest.kit.stack import Spacing, end_float, gaps_between, stock_length
 from strandbeest.linkage.definition import AXIS, CRANK, CRANK_PIN, FRAME
-from strandbeest_parts import crank, hardware, motor, plate
-from strandbeest_parts.outline import disc, grown
-from strandbeest_parts.part import Part
 
 BODY = Body(CRANK, "left")
 ON_AXIS = ("crank axis",)
@@ -87,7 +87,9 @@ def _lay_screw(kit: Pieces, design: Design, station: Station) -> None:
         at, turn = _place(design, station), _facing(station.phase_deg)
         return kit.lay(part, BODY, out, at=at, turn=turn, on=(station.axis,), step=step)
 
-    screw = lay(hardware.countersunk_screw(length), station.end + crank.WEB_THICKNESS - depth - length, station.step + 1)
+    screw = lay(
+        hardware.countersunk_screw(length), station.end + crank.WEB_THICKNESS - depth - length, station.step + 1
+    )
     floor = station.start - crank.WEB_THICKNESS + crank.NUT_POCKET_DEPTH
     nut = lay(hardware.nut(), floor - hardware.NUT_HEIGHT, station.step - 1)
     kit.fasteners.append(Fastener(station.axis, screw, nut, nut_is_captive=True))

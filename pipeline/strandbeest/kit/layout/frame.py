@@ -1,5 +1,8 @@
 """The frame: plates threaded on rods that run through the whole machine, with the deck and motors in the middle."""
 
+from strandbeest_parts import crank, deck, hardware, motor, plate
+from strandbeest_parts.spacer import tube
+
 from strandbeest.design.design import SCREW_MM, Design
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
 from strandbeest.kit.layout.stations import Stations
@@ -7,8 +10,6 @@ from strandbeest.kit.plan import Plan, motor_case
 from strandbeest.kit.shapes import pivots
 from strandbeest.kit.stack import Spacing, end_float, gaps_between
 from strandbeest.linkage.definition import AXIS, FRAME
-from strandbeest_parts import crank, deck, hardware, motor, plate
-from strandbeest_parts.spacer import tube
 
 BODY = Body(FRAME)
 
@@ -69,5 +70,7 @@ def lay_side_frame(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict
                 kit.lay(part, BODY, out, at=at, on=(axis,), step=step)
         out, step = stations.outer_plate + plate.THICKNESS, stations.last_step
         kit.lay(hardware.washer(), BODY, out, at=at, on=(axis,), step=step)
-        nut = kit.lay(hardware.nut(), BODY, out + hardware.WASHER_THICKNESS, at=at, z_outward=True, on=(axis,), step=step)
+        nut = kit.lay(
+            hardware.nut(), BODY, out + hardware.WASHER_THICKNESS, at=at, z_outward=True, on=(axis,), step=step
+        )
         kit.fasteners.append(Fastener(axis, rod, nut))

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
+from strandbeest_parts import hardware
+from strandbeest_parts.part import Part
+
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
 from strandbeest.kit.layers import Layering
 from strandbeest.kit.layout.stations import Station
 from strandbeest.kit.shapes import pivots
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.definition import CRANK_PIN
-from strandbeest_parts import hardware
-from strandbeest_parts.part import Part
 
 
 def lay_legs(kit: Pieces, spacing: Spacing, layering: Layering, links: Mapping[str, Part], station: Station) -> None:

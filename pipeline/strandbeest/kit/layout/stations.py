@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from strandbeest_parts import crank, hardware, plate
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.stack import Spacing
-from strandbeest_parts import crank, hardware, plate
 
 _SHORTEST_DECK_MM = 54.0
 _MOST_PINS_UNSUPPORTED = 2

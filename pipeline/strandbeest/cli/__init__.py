@@ -1,0 +1,30 @@
+"""The command line: one file a command. Each parses, calls the library and prints."""
+
+import os
+import sys
+
+import typer
+
+from strandbeest.cli import build, init, mobility, path
+from strandbeest.errors import StrandbeestError
+
+app = typer.Typer(
+    help="From Jansen's holy numbers to a printable walking machine, its robot model and a simulation.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (init.init, build.build, path.path, mobility.mobility):
+    app.command()(command)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and idle threads spin
+    try:
+        app(prog_name="strandbeest")
+    except StrandbeestError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Pictures and tables of kits and runs."""

@@ -1,0 +1,1 @@
+"""Running a robot in an engine, and measuring what happened."""

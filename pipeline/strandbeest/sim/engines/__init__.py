@@ -1,0 +1,1 @@
+"""One file an engine. Each gives `Samples`, and is imported only when it is asked for."""
