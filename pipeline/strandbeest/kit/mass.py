@@ -14,16 +14,33 @@ from strandbeest.kit.inertia import NOTHING, Inertia, prism_inertia
 _LINE_WIDTH_MM = 0.45
 _SOLID_BELOW_MM2 = 70
 """Slicers fill a smaller island of core solidly."""
-_ANCHOR_MM = 0.19
-"""Sparse infill runs along the wall to grip it, which adds about this much wall. Fitted to PrusaSlicer."""
+# These two are fitted to PrusaSlicer 2.5.
+_ANCHOR_MM = 0.76
+"""Infill runs along the wall to grip it, which thickens the wall by this much times the infill."""
+_BRIDGE_MM = 0.37
+"""The first solid layer over the core is a bridge, and is this thick whatever the layer height."""
 
 
 def as_made(part: Part, volume: Inertia, design: Design) -> Inertia:
     """`volume` is the part's solid at unit density. A bought part has its listed mass spread evenly through it."""
     if part.kind != "printed":
         return volume * (part.mass_g / volume.mass)
-    core = sum(map(prism_inertia, sparse_core(part, design.file.print)), NOTHING)
-    return (volume + core * (design.file.print.infill - 1)) * design.density_g_mm3
+    printing = design.file.print
+    core = sum(map(prism_inertia, sparse_core(part, printing)), NOTHING)
+    plastic = volume + core * (printing.infill - 1)
+    return plastic * ((1 - _never_laid_mm3(part, printing) / plastic.mass) * design.density_g_mm3)
+
+
+def _rounding_mm(printing: Printing) -> float:
+    """A line of plastic has round edges, so it holds as much as a square one this much narrower."""
+    return printing.layer_height * (1 - math.pi / 4)
+
+
+def _never_laid_mm3(part: Part, printing: Printing) -> float:
+    """The grooves between layers on every wall, and the widening of the holes."""
+    walls = sum(each.outline.length * (each.top - each.bottom) for each in part.sections(up_tapers=0.5))
+    bores = sum(each.outline.length * (each.top - each.bottom) for each in part.holes)
+    return (walls * _rounding_mm(printing) + bores * printing.hole_compensation) / 2
 
 
 def outline_volume(part: Part) -> Inertia:
@@ -33,19 +50,21 @@ def outline_volume(part: Part) -> Inertia:
 
 def sparse_core(part: Part, printing: Printing) -> Iterator[Prism]:
     """What lies inside the perimeters, and further than the solid layers from any floor or roof."""
-    spacing = _LINE_WIDTH_MM - printing.layer_height * (1 - math.pi / 4)
+    spacing = _LINE_WIDTH_MM - _rounding_mm(printing)
     wall, skin = printing.perimeters * spacing, printing.solid_layers * printing.layer_height
+    anchor = _ANCHOR_MM * printing.infill
     sections = part.sections(up_tapers=0.5)
     insides = [section.outline.buffer(-wall, quad_segs=4) for section in sections]
-    levels = {round(z + shift, 6) for each in sections for z in (each.bottom, each.top) for shift in (-skin, 0, skin)}
-    for bottom, top in pairwise(sorted(z for z in levels if skin - 1e-6 <= z <= part.height - skin + 1e-6)):
+    roof = skin + _BRIDGE_MM - printing.layer_height
+    levels = {round(z + shift, 6) for each in sections for z in (each.bottom, each.top) for shift in (-roof, skin)}
+    for bottom, top in pairwise(sorted(z for z in levels if skin - 1e-6 <= z <= part.height - roof + 1e-6)):
         near = [
             inside
             for inside, section in zip(insides, sections, strict=True)
-            if section.bottom - skin < (bottom + top) / 2 < section.top + skin
+            if section.bottom - roof < (bottom + top) / 2 < section.top + skin
         ]
         for island in shapely.get_parts(shapely.intersection_all(near)):
             if island.area > _SOLID_BELOW_MM2:
-                core = island.buffer(-_ANCHOR_MM, quad_segs=4) if printing.infill else island
+                core = island.buffer(-anchor, quad_segs=4)
                 if not core.is_empty:
                     yield Prism(core, bottom, top)

@@ -22,8 +22,8 @@ _METRES = np.diag([M_PER_MM] * 3 + [1])
 _LEFT = np.array([0.0, 1.0, 0.0])
 
 _STEEL = (0.72, 0.74, 0.77)
+_LINK_SHADES = ((0.97, 0.80, 0.42), (0.93, 0.62, 0.20), (0.99, 0.91, 0.70))
 _COLOURS: dict[str, Colour] = {
-    "link": (0.93, 0.72, 0.30),
     "crank": (0.84, 0.30, 0.20),
     "shim": (0.84, 0.30, 0.20),
     "motor": (0.55, 0.52, 0.42),
@@ -130,13 +130,19 @@ class _Walker:
         for piece in (piece for piece, owner in self.owner.items() if owner == name):
             body_from_part, label = translation(-self.origins[name]) @ self.base_from[piece], self.kit.names[piece]
             inertia += inertias[piece.part].moved(body_from_part @ _METRES) * KG_PER_G
-            colour = _COLOURS.get(piece.part.family, _STEEL)
+            colour = self._colour(piece.part)
             visuals.append(Shape(label, "mesh", body_from_part, mesh=piece.part.name, colour=colour))
             for shape in colliders_of(self.kit, piece.part):
                 placed = body_from_part @ _METRES @ shape.body_from_shape @ np.linalg.inv(_METRES)
                 size = tuple(length * M_PER_MM for length in shape.size)
                 colliders.append(replace(shape, name=f"{label}.{shape.name}", body_from_shape=placed, size=size))
         return Body(name, inertia, tuple(visuals) if with_visuals else (), tuple(colliders))
+
+    def _colour(self, part: Part) -> Colour:
+        """Links take a shade from their layer, so that those which cross can be told apart."""
+        if part.family == "link":
+            return _LINK_SHADES[self.kit.plan.layering.layers[part.name] % len(_LINK_SHADES)]
+        return _COLOURS.get(part.family, _STEEL)
 
     def feet(self) -> Iterator[Foot]:
         radius = self.kit.design.file.feet.radius * M_PER_MM

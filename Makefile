@@ -1,0 +1,44 @@
+# PyBullet has wheels only up to Python 3.11. On a later Python it compiles, which takes some minutes.
+PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: build test test-outside test-all lint bench pins
+
+build: .venv/installed
+	$(BIN)/strandbeest build $(DESIGN)
+
+test: .venv/installed-extras
+	$(BIN)/pytest -n 2 -m "not outside"
+
+test-outside: .venv/installed-extras
+	$(BIN)/pytest -n 2 -m outside
+
+test-all: test test-outside
+
+lint: .venv/installed-extras
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-extras
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# Rewrites constraints.txt from what is installed.
+pins: .venv/installed-extras
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Strandbeest needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv, which takes a few minutes the first time"
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-extras: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv with every extra, which takes a few minutes the first time"
+	$(INSTALL) ".[dev]"
+	@touch .venv/installed $@

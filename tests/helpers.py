@@ -1,0 +1,36 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from strandbeest import load_design, make_kit
+from strandbeest.design.load import parse_changes
+from strandbeest.kit.mass import as_made, outline_volume
+from strandbeest.robot.walker import walker_robot
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "strandbeest"]
+
+
+def changed(*settings):
+    return load_design(None, parse_changes(settings))
+
+
+def quick_robot(design):
+    """With masses from the outlines, and no meshes."""
+    kit = make_kit(design)
+    return walker_robot(kit, {part: as_made(part, outline_volume(part), design) for part in kit.quantities})
+
+
+def cli(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
+
+
+def cli_json(*arguments, **options):
+    result = cli(*arguments, "--json", **options)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

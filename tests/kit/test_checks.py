@@ -1,0 +1,133 @@
+"""Each check passes on good kits, catches a planted fault, and agrees with the real solids about both."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import changed
+from solid_overlaps import solid_overlaps
+from strandbeest import check_kit, make_kit
+from strandbeest.errors import AssemblyError
+from strandbeest.kit.checks.fasteners import check_nuts, screw_order
+from strandbeest.kit.checks.ground import check_ground
+from strandbeest.kit.checks.interference import check_interference
+from strandbeest.kit.kit import Body, Piece
+from strandbeest.kit.layout.machine import lay_out
+from strandbeest_parts import hardware
+from strandbeest_parts.link import Bar
+from strandbeest_parts.outline import disc
+from strandbeest_parts.part import Part, Prism
+
+
+def turn(steps, offset=1.0):
+    return [(angle + offset, angle) for angle in np.linspace(0, 2 * np.pi, steps, endpoint=False)]
+
+
+def with_piece(kit, piece):
+    return replace(kit, pieces=(*kit.pieces, piece))
+
+
+def block(diameter, height):
+    return Part("block", "block", (Prism(disc(diameter), 0, height),))
+
+
+def assert_refused_and_real(kit, culprit):
+    with pytest.raises(AssemblyError, match="collide") as refusal:
+        check_interference(kit)
+    assert re.search(culprit, str(refusal.value))
+    assert any(re.search(culprit, name) for pair in solid_overlaps(kit, turn(24)) for name in pair)
+
+
+@pytest.mark.parametrize(
+    ("settings", "steps"),
+    [
+        ((), 36),
+        (("legs=12", "scale=1.4", "joints.default.clearance=normal", "drive.motor=tt-48"), 8),
+        (("legs=16", "links.thickness=2.4", "joints.default.axial_play=0.5", "drive.pin_phases_deg=[0,10,200,77]"), 6),
+    ],
+)
+def test_a_kit_that_passes_has_no_solid_in_another(settings, steps):
+    kit = make_kit(changed(*settings))
+    assert all(margin.margin > 0 for margin in check_kit(kit))
+    assert solid_overlaps(kit, turn(steps)) == set()
+
+
+def test_the_planner_bows_k_alone(kit):
+    assert {link for link, bars in kit.plan.bars.items() if any(bar.sagitta for bar in bars)} == {"k"}
+    assert kit.plan.layering.count == 4
+
+
+@pytest.mark.parametrize("sagitta", [0, -5])
+def test_a_straight_or_upside_down_k_is_caught(kit, sagitta):
+    plan = replace(kit.plan, bars=kit.plan.bars | {"k": (Bar("M", "C", sagitta),)})
+    assert_refused_and_real(lay_out(kit.design, plan), r"_k\.k")
+
+
+def test_a_shaft_that_runs_through_is_caught(kit):
+    low, high = next(piece for piece in kit.pieces if piece.body.name == "left1_j").w_range()
+    shaft = Piece(hardware.rod(14), Body("crank", "left"), high - 14, axes=frozenset({"crank axis"}))
+    assert low > shaft.w
+    assert_refused_and_real(with_piece(kit, shaft), "left_crank.rod")
+
+
+def test_a_reversed_screw_is_caught():
+    """With these thin links, the long screw at C reaches the next pair of legs when it is put in backward."""
+    kit = make_kit(changed("links.thickness=2"))
+    layering = kit.plan.layering
+    flipped = replace(layering, heads_inward=layering.heads_inward | {"C": not layering.heads_inward["C"]})
+    assert_refused_and_real(lay_out(kit.design, replace(kit.plan, layering=flipped)), "screw-m3x16")
+
+
+def test_a_gap_that_only_play_closes_is_caught(kit):
+    loose = lay_out(changed("joints.default.clearance=normal"), kit.plan)
+    assert solid_overlaps(loose, turn(12)) == set()
+    with pytest.raises(AssemblyError, match="play"):
+        check_interference(loose)
+
+
+def test_sides_that_meet_at_only_some_offsets_are_caught(kit):
+    """Two pegs circle far above the deck, one on each crank. With the sides in step they stay opposite each other."""
+    bare = replace(kit, pieces=(), fasteners=())
+    for side, at in (("left", 15), ("right", -15)):
+        bare = with_piece(bare, Piece(block(4, 4), Body("crank", side), 0, at))
+    with pytest.raises(AssemblyError, match=r"left_crank\.block.*right_crank\.block"):
+        check_interference(bare)
+
+
+def test_something_that_drags_on_the_ground_is_caught(kit):
+    with pytest.raises(AssemblyError, match=r"frame\.block"):
+        check_ground(with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -93j)))
+    assert check_ground(with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -88j))).margin == pytest.approx(3, abs=1)
+
+
+def test_a_short_screw_is_caught(kit):
+    first = kit.fasteners[0]
+    short = replace(first, screw=replace(first.screw, part=hardware.screw(10)))
+    with pytest.raises(AssemblyError, match="not fully engaged"):
+        check_nuts(replace(kit, fasteners=(short, *kit.fasteners[1:])))
+
+
+def test_screws_go_in_from_the_middle_outward_unless_one_is_covered(kit):
+    names = [fastener.name for fastener in screw_order(kit)]
+    assert sorted(names) == sorted(fastener.name for fastener in kit.fasteners)
+    assert names.index("left crank pin 1") < names.index("left crank pin 2") < names.index("left rod A")
+    screw = kit.fasteners[0].screw
+    lid = Piece(block(9, 1), screw.body, screw.w_at(-5), screw.at, step=screw.step)
+    with pytest.raises(AssemblyError, match=r"no order.*block"):
+        screw_order(with_piece(kit, lid))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (("scale=4",), r"does not fit print\.bed.*scale"),
+        (("print.bed=[60,60]",), r"print\.bed = \[60, 60\]"),
+        (("lengths.m=6",), r"lengths\.m.*at least 9\.5"),
+        (("links.width=40",), r"links\.width"),
+        (("links.thickness=10", "joints.default.axial_play=3"), r"links\.thickness"),
+    ],
+)
+def test_a_kit_that_cannot_be_made_names_the_key(settings, message):
+    with pytest.raises(AssemblyError, match=message):
+        check_kit(make_kit(changed(*settings)))

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+import shapely
+from helpers import changed
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+from slicer import filament_g, slice_part
+from strandbeest import make_kit
+from strandbeest.kit.export import part_files
+from strandbeest.kit.inertia import prism_inertia
+from strandbeest.kit.mass import as_made, outline_volume
+from strandbeest.kit.solids import make_solids, mesh_of, volume_of
+from strandbeest_parts.part import Prism
+
+sizes = st.floats(0.1, 50)
+
+
+@given(sizes, sizes, sizes, st.floats(0.05, 0.95), st.lists(st.floats(-3, 3), min_size=6, max_size=6))
+def test_two_halves_of_a_box_make_the_textbook_box_in_any_frame(x, y, z, cut, pose):
+    halves = [Prism(shapely.box(left, 0, right, y), 0, z) for left, right in ((0, cut * x), (cut * x, x))]
+    transform = np.eye(4)
+    transform[:3] = np.column_stack([rotation := Rotation.from_rotvec(pose[:3]).as_matrix(), pose[3:]])
+    box = (prism_inertia(halves[0]) + prism_inertia(halves[1])).moved(transform)
+    textbook = x * y * z / 12 * np.diag([y * y + z * z, x * x + z * z, x * x + y * y])
+    assert box.centre == pytest.approx(rotation @ [x / 2, y / 2, z / 2] + pose[3:], abs=1e-9)
+    assert box.tensor == pytest.approx(rotation @ textbook @ rotation.T, abs=1e-8 * textbook.max())
+
+
+def test_solid_tensors_agree_with_trimesh_and_with_the_outlines(made):
+    for part, each in made.items():
+        exact, mesh = volume_of(each.solid), mesh_of(each.solid, part.name, 0.002, 0.08)
+        assert exact.mass == pytest.approx(mesh.volume, rel=0.002), part.name
+        assert exact.centre == pytest.approx(mesh.center_mass, abs=0.01), part.name
+        assert exact.tensor == pytest.approx(mesh.moment_inertia, abs=0.002 * exact.tensor.max()), part.name
+        assert exact.tensor == pytest.approx(outline_volume(part).tensor, abs=0.02 * exact.tensor.max()), part.name
+
+
+def test_a_sparse_core_moves_mass_to_the_skin(kit):
+    web = next(part for part in kit.quantities if part.name == "web-end")
+    full, sparse = (as_made(web, outline_volume(web), changed(f"print.infill={infill}")) for infill in (1, 0))
+    assert sparse.mass < 0.8 * full.mass
+    assert np.all(np.diag(sparse.tensor) / sparse.mass > np.diag(full.tensor) / full.mass)
+
+
+@pytest.mark.outside
+@pytest.mark.parametrize(
+    "settings",
+    [
+        (),
+        # None of these was used to fit the model.
+        ("legs=12", "scale=1.3", "material=petg", "print.infill=0.3", "print.perimeters=4", "links.thickness=4"),
+        ("scale=2", "links.width=12", "print.infill=0.15", "print.perimeters=2", "print.solid_layers=5"),
+        ("drive.motor=tt-48", "print.infill=0.6", "print.layer_height=0.15", "links.width=7"),
+    ],
+)
+def test_prusaslicer_agrees_on_mass_and_adds_no_support(tmp_path, settings):
+    kit = make_kit(changed(*settings))
+    made = make_solids(kit)
+    files = part_files(kit, made)
+    errors = {}
+    for part in (part for part in made if part.kind == "printed"):
+        (stl := tmp_path / f"{part.name}.stl").write_bytes(files[f"parts/{part.name}.stl"])
+        gcode = slice_part(stl, kit.design, "--support-material", "--support-material-threshold=40")
+        assert ";TYPE:Support" not in gcode, part.name
+        errors[part.name] = made[part].inertia.mass / filament_g(gcode, kit.design) - 1
+    print({name: f"{error:.1%}" for name, error in errors.items()})
+    assert max(map(abs, errors.values())) < 0.05, errors
+
+
+@pytest.mark.outside
+def test_prusaslicer_does_add_support_to_a_part_laid_upside_down(tmp_path, kit, made):
+    web = next(each for part, each in made.items() if part.name == "web-180")
+    web.solid.rotate((0, 0, 0), (1, 0, 0), 180).exportStl(str(stl := tmp_path / "web.stl"))
+    assert ";TYPE:Support" in slice_part(stl, kit.design, "--support-material", "--support-material-threshold=40")
