@@ -45,7 +45,7 @@ def test_the_assembly_holds_every_piece_upright(built, kit):
     assembly = cq.importers.importStep(str(built / "assembly.step")).val()
     box = assembly.BoundingBox()
     assert len(assembly.Solids()) == len(kit.pieces)
-    assert (box.ymin, box.ymax, box.zmin) == pytest.approx((-100, 100, -96.8), abs=0.1)
+    assert (box.ymin, box.ymax, box.zmin) == pytest.approx((-115, 115, -96.8), abs=0.1)
 
 
 def test_an_export_that_fails_is_not_silent(made, monkeypatch):

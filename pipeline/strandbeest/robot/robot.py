@@ -87,6 +87,11 @@ class Motor:
         """The rotor's inertia as the output shaft feels it."""
         return self.rotor_inertia * self.gear_ratio**2
 
+    @property
+    def speed_gain(self) -> float:
+        """The controller's torque for each rad/s of error. It gives full torque 2% below its target."""
+        return 50 * self.stall_torque / self.free_speed
+
     def torque_limit(self, speed: float) -> float:
         """The most that it can drive with at `speed`. Turned backward, it gives its stall torque."""
         return self.stall_torque * min(1.0, max(0.0, 1 - speed / self.free_speed))
@@ -115,6 +120,9 @@ class Robot:
     @property
     def mass(self) -> float:
         return sum(body.inertia.mass for body in self.bodies)
+
+    def body(self, name: str) -> Body:
+        return next(body for body in self.bodies if body.name == name)
 
     @cached_property
     def origins(self) -> dict[str, Floats]:

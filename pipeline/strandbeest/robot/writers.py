@@ -1,18 +1,23 @@
 """A Robot as model files. The templates only loop and name; all arithmetic is in the filters here."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import jinja2
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from strandbeest.linkage.solver import Floats
-from strandbeest.robot.robot import Mesh, Robot
+from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
 
 
 def urdf(robot: Robot, mesh_folder: str = "meshes") -> str:
     return _templates().get_template("robot.urdf.j2").render(robot=robot, mesh_folder=mesh_folder)
+
+
+def mjcf(robot: Robot) -> str:
+    return _templates().get_template("robot.xml.j2").render(robot=robot)
 
 
 def model_files(robot: Robot) -> dict[str, bytes]:
@@ -47,6 +52,24 @@ def _roll_pitch_yaw(transform: Floats) -> str:
     )
 
 
+def _quaternion(transform: Floats) -> str:
+    return _numbers(np.round(Rotation.from_matrix(transform[:3, :3]).as_quat(canonical=True, scalar_first=True), 12))
+
+
+def _half_sizes(shape: Shape) -> str:
+    """MuJoCo takes radii as they are, and half of every length."""
+    return _numbers([size if shape.kind != "box" and not index else size / 2 for index, size in enumerate(shape.size)])
+
+
+def _full_inertia(tensor: Floats) -> str:
+    return _numbers(tensor[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])
+
+
+def _closure_terms(robot: Robot) -> Iterator[tuple[Closure, list[tuple[Joint, float]]]]:
+    for closure, rates in zip(robot.closures, robot.closure_rates(), strict=True):
+        yield closure, [(joint, rate) for joint, rate in zip(robot.joints, rates, strict=True) if abs(rate) > 1e-9]
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -57,5 +80,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"numbers": _numbers, "xyz": _position, "rpy": _roll_pitch_yaw}
+    environment.filters |= {"numbers": _numbers, "xyz": _position, "rpy": _roll_pitch_yaw, "quaternion": _quaternion}
+    environment.filters |= {"half_sizes": _half_sizes, "full_inertia": _full_inertia, "closure_terms": _closure_terms}
     return environment

@@ -1,7 +1,7 @@
 """A build's last stage: does the URDF that it wrote walk?"""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,10 @@ from strandbeest.design.design import Design
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.bullet.engine import PybulletEngine
 from strandbeest.sim.engines.bullet.walker import STEP_S, SlidesMergedWarning
-from strandbeest.sim.figures import Figures, measure
+from strandbeest.sim.figures import measure
 from strandbeest.sim.rollout import Rollout, Samples
 from strandbeest.sim.run import run
 
-TURNS = 2.25
-"""A quarter turn to get going, and two whole ones to judge."""
 MOST_DRIFT_DEG = 3.0
 """In 10 s."""
 MOST_GAP_MM = 0.2
@@ -30,58 +28,85 @@ def smoke_run(
     design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None = None
 ) -> tuple[dict[str, Any], Rollout]:
     """`robot` is what the file should hold: a loop that the file leaves open is still measured."""
-    with warnings.catch_warnings(record=True) as notes:
+    result, rollout = _attempt(design, robot, urdf_path, progress, in_step=False)
+    if list(result["failures"]) == ["straight"]:
+        # Sides out of step scuff unevenly, and that steers. The offset is only a starting condition, so the machine
+        # is judged again, for longer, with its sides in step, where only a fault can turn it.
+        veer = abs(result["yaw_drift_deg_per_10s"])
+        result, rollout = _attempt(design, robot, urdf_path, progress, in_step=True)
+        result["notes"].append(
+            f"With its sides {design.side_offset_deg:g}° apart it veers {veer:.0f}° in 10 s, so this run has them in step."
+        )
+    return result | {"failures": list(result["failures"].values())}, rollout
+
+
+def _attempt(
+    design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None, in_step: bool
+) -> tuple[dict[str, Any], Rollout]:
+    with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SlidesMergedWarning)
         engine = PybulletEngine(robot, urdf_path, STEP_S)
-    rpm = design.file.drive.rpm
+    lead_in, judged = (2, 4) if in_step else (0.25, 2)
+    rpm, turns = design.file.drive.rpm, lead_in + judged
+    left_lead = np.radians((design.side_offset_deg + 180) % 360 - 180) * np.sign(design.travel_per_turn_mm)
 
     def drive(latest: Samples) -> list[float] | None:
-        done = latest.joint_position[-1, robot.motor_columns].min() >= 2 * np.pi * TURNS
-        return None if done else [rpm * np.pi / 30] * 2
+        left, right = latest.joint_position[-1, robot.motor_columns]
+        lead = left_lead + left - right if in_step else 0
+        speeds = [rpm * np.pi / 30 * np.clip(1 - 1.5 * ahead, 0.6, 1) for ahead in (lead, -lead)]
+        return None if min(left, right) >= 2 * np.pi * turns else speeds
 
-    rollout = run(robot, engine, drive, TURNS * 60 / (rpm * SLOWEST_SHARE), progress)
-    figures, turns = measure(rollout), rollout.motor_angle / (2 * np.pi)
-    # Heading swings within each turn, so drift is taken over whole turns.
-    since = max(0, int(np.searchsorted(turns.mean(axis=1), turns[-1].mean() - 2)) - 1)
-    elapsed = rollout.time[-1] - rollout.time[since]
-    reached_rpm = float((turns[-1] - turns[since]).min() * 60 / elapsed)
-    remarks = [str(note.message) for note in notes if note.category is SlidesMergedWarning]
-    if reached_rpm < 0.95 * rpm:
-        remarks.append(f"The motors are at their torque limit: they reach {reached_rpm:.0f} of {rpm:g} rpm.")
-    result = asdict(figures) | {
-        "forward_m": float(rollout.base.position[-1, 0] - rollout.base.position[0, 0]),
-        "predicted_distance_m": float(abs(design.travel_per_turn_mm * turns[-1].mean()) / 1000),
-        "yaw_drift_deg_per_10s": float(np.degrees(rollout.yaw[-1] - rollout.yaw[since]) * 10 / elapsed),
-        "crank_turns": float(turns[-1].min()),
-        "reached_rpm": reached_rpm,
-        "notes": remarks,
-    }
+    rollout = run(robot, engine, drive, (turns + in_step / 2) * 60 / (rpm * SLOWEST_SHARE), progress)
+    result = asdict(measure(rollout)) | _last_turns(design, rollout, judged)
     del result["stepping_cpu_s"]
-    failures = list(_failures(design, figures, result))
-    return {"passed": not failures, "failures": failures} | result, rollout
+    notes = [str(each.message) for each in caught if each.category is SlidesMergedWarning]
+    if result["reached_rpm"] < 0.95 * rpm:
+        notes.append(f"The motors are at their torque limit: they reach {result['reached_rpm']:.0f} of {rpm:g} rpm.")
+    failures = _failures(design, result, turns)
+    return {"passed": not failures, "failures": failures, "notes": notes} | result, rollout
 
 
-def _failures(design: Design, figures: Figures, result: dict[str, Any]) -> Iterator[str]:
-    if not figures.upright:
-        yield "It fell over. Use more legs, spread drive.pin_phases_deg evenly, or carry less."
-    if not (figures.max_loop_gap_mm or 0) < MOST_GAP_MM:
-        yield f"A loop opened by {figures.max_loop_gap_mm:.2f} mm, and the limit is {MOST_GAP_MM}."
-    if not result["crank_turns"] >= TURNS:
-        drive = design.file.drive
-        yield (
-            f"A motor stalled: its crank made {abs(result['crank_turns']):.2f} of {TURNS} turns in time. Lower "
-            f"drive.rpm ({drive.rpm:g}), choose a stronger drive.motor than {drive.motor}, or carry less."
-        )
-    if not abs(result["yaw_drift_deg_per_10s"]) < MOST_DRIFT_DEG:
-        yield (
+def _last_turns(design: Design, rollout: Rollout, count: int) -> dict[str, float]:
+    """Speed and heading swing within each turn, so they are judged over whole turns."""
+    turns = rollout.motor_angle / (2 * np.pi)
+    since = int(abs(turns.mean(axis=1) - (turns[-1].mean() - count)).argmin())
+    elapsed, turned = max(rollout.time[-1] - rollout.time[since], rollout.interval), turns[-1] - turns[since]
+    moved = rollout.base.position[-1] - rollout.base.position[since]
+    return {
+        "crank_turns": float(turns[-1].min()),
+        "reached_rpm": float(turned.min() * 60 / elapsed),
+        "travel_m": float(moved[0] * np.cos(rollout.yaw[since]) + moved[1] * np.sin(rollout.yaw[since])),
+        "predicted_travel_m": float(abs(design.travel_per_turn_mm * turned.mean()) / 1000),
+        "yaw_drift_deg_per_10s": float(np.degrees(rollout.yaw[-1] - rollout.yaw[since]) * 10 / elapsed),
+    }
+
+
+def _failures(design: Design, result: dict[str, Any], turns: float) -> dict[str, str]:
+    drive, travel, predicted = design.file.drive, result["travel_m"], result["predicted_travel_m"]
+    slower = f"Lower drive.rpm ({drive.rpm:g})"
+    checks = {
+        "upright": (
+            result["upright"],
+            f"It fell over. {slower}, use more legs, or spread drive.pin_phases_deg evenly.",
+        ),
+        "loops": (
+            result["max_loop_gap_mm"] < MOST_GAP_MM,
+            f"A loop opened by {result['max_loop_gap_mm']:.2f} mm, and the limit is {MOST_GAP_MM}.",
+        ),
+        "motors": (
+            result["crank_turns"] >= turns,
+            f"A motor stalled: its crank made {abs(result['crank_turns']):.2f} of {turns:g} turns in time. {slower}, "
+            f"choose a stronger drive.motor than {drive.motor}, or carry less.",
+        ),
+        "straight": (
+            abs(result["yaw_drift_deg_per_10s"]) < MOST_DRIFT_DEG,
             f"It does not walk straight: it turns {result['yaw_drift_deg_per_10s']:.1f}° in 10 s, and the limit is "
-            f"{MOST_DRIFT_DEG:g}°."
-        )
-    if (
-        not abs(result["forward_m"] - result["predicted_distance_m"])
-        <= TRAVEL_TOLERANCE * result["predicted_distance_m"]
-    ):
-        yield (
-            f"It went {result['forward_m']:.3f} m forward, not within {TRAVEL_TOLERANCE:.0%} of the "
-            f"{result['predicted_distance_m']:.3f} m that its feet predict."
-        )
+            f"{MOST_DRIFT_DEG:g}°. {slower}, or use more legs.",
+        ),
+        "travel": (
+            abs(travel - predicted) <= TRAVEL_TOLERANCE * predicted,
+            f"It went {travel:.3f} m forward, not within {TRAVEL_TOLERANCE:.0%} of the {predicted:.3f} m that its feet "
+            f"predict. {slower}, or raise friction.ground ({design.file.friction.ground:g}).",
+        ),
+    }
+    return {name: reason for name, (passed, reason) in checks.items() if not passed}

@@ -10,7 +10,10 @@ from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.stack import Spacing
 
-_SHORTEST_DECK_MM = 54.0
+_DECK_MM = (80.0, 170.0)
+"""Room for a battery and a controller; and, since it prints standing, what a small printer can reach."""
+_DECK_PER_LEG_HEIGHT = 0.85
+"""On a narrower track the walker slips more, rocks and veers."""
 _MOST_PINS_UNSUPPORTED = 2
 ROD_END_MM = hardware.WASHER_THICKNESS + hardware.NUT_HEIGHT + hardware.TIP
 
@@ -56,7 +59,8 @@ def find_stations(design: Design, spacing: Spacing, layer_count: int) -> Station
     widths = [plate.THICKNESS + 2 * spacing.gap if bay is None else spacing.bottom(layer_count) for bay, _ in order]
     side = 2 * (plate.THICKNESS + spacing.gap) + sum(widths) + crank.WEB_THICKNESS * (len(order) + 1) + ROD_END_MM
     motors = 2 * (plate.MOTOR_FACE + design.motor.length_mm + design.motor.rear_room_mm - plate.THICKNESS)
-    rod = hardware.ROD_STEP * math.ceil((2 * side + max(motors, _SHORTEST_DECK_MM)) / hardware.ROD_STEP - 1e-9)
+    deck = float(np.clip(-_DECK_PER_LEG_HEIGHT * design.turn.pins[design.linkage.feet[0]].imag.min(), *_DECK_MM))
+    rod = hardware.ROD_STEP * math.ceil((2 * side + max(motors, deck)) / hardware.ROD_STEP - 1e-9)
     if rod > hardware.LONGEST_ROD:
         raise AssemblyError(f"The walker would be {rod} mm wide, and rods come in 1 m. Lower links.thickness or legs.")
     half_deck = rod / 2 - side

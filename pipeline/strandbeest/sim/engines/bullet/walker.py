@@ -34,10 +34,9 @@ def _stderr_closed() -> Iterator[None]:
 with _stderr_closed():  # it prints its build date from C
     import pybullet
 
-STEP_S = 0.001
+STEP_S = 0.00125
 MOST_JOINTS = 121
 """Past this, PyBullet's calls fail or silently do nothing."""
-_ITERATIONS = 50
 _CREEP_RAD_S = 0.2
 """Below this speed a closure's dry friction fades to nothing, so that it cannot chatter."""
 
@@ -161,8 +160,10 @@ def load_pybullet(
     pybullet.setGravity(0, 0, -GRAVITY, physicsClientId=client)
     pybullet.setPhysicsEngineParameter(
         fixedTimeStep=step_s,
-        numSolverIterations=_ITERATIONS,
+        numSolverIterations=_iterations(robot),
+        numNonContactInnerIterations=2,  # there and back: one way only favours a side, and the walker veers
         erp=0.9,
+        enableConeFriction=0,  # its cone misdirects a light foot's friction, and the walker turns a third too little
         solverResidualThreshold=0,  # the default stops long before such light links have settled
         enableFileCaching=0,  # or a rebuilt model would load stale
         physicsClientId=client,
@@ -175,3 +176,9 @@ def load_pybullet(
             path.write_text(urdf(robot, meshes.as_posix()), encoding="utf-8")
         body = pybullet.loadURDF(str(path), start, flags=flags, physicsClientId=client)
     return PybulletWalker(robot, body, client, step_s)
+
+
+def _iterations(robot: Robot) -> int:
+    """Each pass hands only about a foot's own mass of the load on through the loops, so a heavy walker needs more."""
+    lightest_foot = min(robot.body(foot.body).inertia.mass for foot in robot.feet)
+    return int(np.clip(0.4 * robot.mass / lightest_foot, 50, 500))

@@ -1,0 +1,24 @@
+"""Builds beside the import of CadQuery, and the commands that must answer at once."""
+
+import tempfile
+
+from benchmarks.timing import python, strandbeest, table
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        peer = python("-c", "import cadquery", repeats=3)
+        api = f"import strandbeest as s; s.build_walker(s.load_design(), '{folder}/api')"
+        costs = {
+            "`import cadquery`": peer,
+            "`build`, cold": strandbeest("build", "--out", f"{folder}/8"),
+            "`build_walker()`, cold": python("-c", api),
+            "`build`, 16 legs": strandbeest("build", "--out", f"{folder}/16", "--set", "legs=16"),
+            "`build`, scale 2": strandbeest("build", "--out", f"{folder}/large", "--set", "scale=2"),
+            "`build`, unchanged": strandbeest("build", "--out", f"{folder}/8", repeats=3),
+        }
+        costs |= {f"`{command}`": strandbeest(command, repeats=3) for command in ("--help", "path", "mobility")}
+    table(
+        ["Work", "CPU s", "Wall s", "Peak MB", "CPU over the import's"],
+        ([name, cost.cpu_s, cost.wall_s, round(cost.peak_mb), cost.cpu_s / peer.cpu_s] for name, cost in costs.items()),
+    )
