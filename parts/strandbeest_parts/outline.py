@@ -39,7 +39,7 @@ def regular(sides: int, across_flats: float, centre: complex = 0, facing: comple
 def bow(start: complex, end: complex, sagitta: float, count: int = 33) -> Points:
     """Points along a circular arc whose middle is `sagitta` to the left of the straight line."""
     along = np.linspace(0, 1, count)
-    if sagitta:
+    if abs(sagitta) > 1e-6:
         sweep = -4 * np.arctan(2 * sagitta / abs(end - start))
         along = (np.exp(1j * sweep * along) - 1) / (np.exp(1j * sweep) - 1)
     return start + (end - start) * along

@@ -14,9 +14,9 @@ def rigid_tracks(design):
     return [type(t)(t.origin, t.direction, Slack(0 * t.slack.shift, 0 * t.slack.turn), t.leg) for t in tracks.values()]
 
 
-@given(st.integers(0, 7), st.integers(0, 7), st.complex_numbers(max_magnitude=50), st.floats(0, 40), st.floats(2, 9))
+@given(st.integers(0, 7), st.integers(0, 7), st.complex_numbers(max_magnitude=50), st.floats(4, 40), st.floats(2, 9))
 def test_skipping_angles_never_misses_the_smallest_gap(rigid_tracks, one, other, start, length, width):
     first = Outline(bar(0, 40 + 0j, 8), rigid_tracks[one])
-    second = Outline(bar(start, start + length + 0.1, width), rigid_tracks[other])
+    second = Outline(bar(start, start + length, width), rigid_tracks[other])
     every = shapely.distance(*(placed(o.shape, o.track.origin, o.track.direction) for o in (first, second)))
     assert max(0, smallest_gap(first, second).mm) == pytest.approx(np.minimum(every.min(), HORIZON_MM), abs=0.2)

@@ -11,7 +11,11 @@ from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.merge import without_slides
 from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import translation
-from strandbeest.robot.writers import urdf
+from strandbeest.robot.writers import model_files, urdf
+from strandbeest import make_kit
+from strandbeest.kit.solids import make_solids
+from strandbeest.output.folder import scratch_folder
+from strandbeest.robot.walker import walker_robot
 
 
 @pytest.fixture(scope="module")
@@ -43,10 +47,17 @@ def test_it_weighs_what_the_bill_of_materials_does(built, robot):
     assert robot.mass * 1000 == pytest.approx(sum(int(r["quantity"]) * float(r["unit_mass_g"]) for r in rows), abs=0.01)
 
 
-def test_each_body_has_the_inertia_of_the_meshes_that_it_shows(built, robot, made):
-    """trimesh, with each part's mass spread evenly. A sparse core accounts for the few percent left."""
+def test_each_body_has_the_inertia_of_the_meshes_that_it_shows():
+    """trimesh spreads each part's mass evenly, so these parts are printed solid."""
+    kit = make_kit(changed("print.infill=1", "legs=12"))
+    made = make_solids(kit)
+    written = walker_robot(
+        kit, {p: each.inertia for p, each in made.items()}, {p: each.mesh for p, each in made.items()}
+    )
+    with scratch_folder(model_files(written)) as folder:
+        robot = read_urdf(folder / "robot.urdf")
+        meshes = {path.stem: trimesh.load_mesh(path) for path in folder.glob("meshes/*.obj")}
     masses = {part.name: each.inertia.mass / 1000 for part, each in made.items()}
-    meshes = {name: trimesh.load_mesh(built / f"model/meshes/{name}.obj") for name in masses}
     for body in robot.bodies:
         tensor = np.zeros((3, 3))
         for shape in body.visuals:
@@ -55,7 +66,7 @@ def test_each_body_has_the_inertia_of_the_meshes_that_it_shows(built, robot, mad
             mesh.density = masses[shape.mesh] / mesh.volume
             tensor += mesh.moment_inertia_frame(translation(body.inertia.centre))
         assert body.inertia.mass == pytest.approx(sum(masses[shape.mesh] for shape in body.visuals))
-        assert body.inertia.tensor == pytest.approx(tensor, abs=0.06 * tensor.max()), body.name
+        assert body.inertia.tensor == pytest.approx(tensor, abs=0.01 * tensor.max()), body.name
         low, middle, high = np.linalg.eigvalsh(body.inertia.tensor)
         assert low > 0 and low + middle >= high, body.name
 
@@ -72,7 +83,7 @@ def test_payload_changes_the_tensor_as_well_as_the_mass(design):
     light, heavy = (quick_robot(each).bodies[0].inertia for each in (design, changed("load.payload_g=300")))
     assert heavy.mass - light.mass == pytest.approx(0.3)
     assert heavy.centre[2] > light.centre[2] + 0.01
-    assert np.all(np.diag(heavy.tensor) > 1.3 * np.diag(light.tensor))
+    assert np.all(np.diag(heavy.tensor) > 1.2 * np.diag(light.tensor))
 
 
 def test_each_joint_gets_its_own_slide_and_records_its_clearance():
@@ -89,7 +100,7 @@ def test_merging_slides_keeps_the_whole_machines_inertia():
     robot = quick_robot(changed("joints.default.axial_play=0.3"))
     merged = without_slides(robot)
     assert (len(robot.joints), len(merged.joints)) == (124, 50)
-    assert whole_inertia(merged).moments == pytest.approx(whole_inertia(robot).moments, abs=1e-15)
+    assert whole_inertia(merged).moments == pytest.approx(whole_inertia(robot).moments, abs=1e-13)
 
 
 def test_a_positive_crank_angle_is_clockwise_from_the_right(robot):

@@ -6,13 +6,11 @@ from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
-import cadquery as cq
-from OCP.Message import Message, Message_Gravity
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.checks.bed import bed_fit
 from strandbeest.kit.kit import Kit
-from strandbeest.kit.solids import Made, mesh_of
+from strandbeest.kit.solids import Made, cq, mesh_of
 
 
 def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:
@@ -36,8 +34,6 @@ def assembly_step(kit: Kit, made: Mapping[Part, Made]) -> bytes:
 
 
 def _step(assembly: cq.Assembly) -> bytes:
-    for printer in Message.DefaultMessenger_s().Printers():
-        printer.SetTraceLevel(Message_Gravity.Message_Fail)  # or it prints statistics on standard output
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "part.step"
         assembly.export(str(path), "STEP", write_pcurves=False)

@@ -30,13 +30,16 @@ def smoke_run(
     """`robot` is what the file should hold: a loop that the file leaves open is still measured."""
     result, rollout = _attempt(design, robot, urdf_path, progress, in_step=False)
     if list(result["failures"]) == ["straight"]:
-        # Sides out of step scuff unevenly, and that steers. The offset is only a starting condition, so the machine
-        # is judged again, for longer, with its sides in step, where only a fault can turn it.
-        veer = abs(result["yaw_drift_deg_per_10s"])
-        result, rollout = _attempt(design, robot, urdf_path, progress, in_step=True)
-        result["notes"].append(
-            f"With its sides {design.side_offset_deg:g}° apart it veers {veer:.0f}° in 10 s, so this run has them in step."
-        )
+        # Sides out of step scuff unevenly, and that steers. The offset is only a starting condition, so straightness
+        # is judged again, for longer, with the sides in step, where only a fault can turn the machine.
+        again, _ = _attempt(design, robot, urdf_path, progress, in_step=True)
+        if "straight" not in again["failures"]:
+            before, after = (abs(each["yaw_drift_deg_per_10s"]) for each in (result, again))
+            result |= {"passed": True, "failures": {}}
+            result["notes"].append(
+                f"With its sides {design.side_offset_deg:g}° apart it veers {before:.0f}° in 10 s. "
+                f"With them in step it walks straight: {after:.1f}° in 10 s."
+            )
     return result | {"failures": list(result["failures"].values())}, rollout
 
 
