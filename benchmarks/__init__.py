@@ -1,1 +1,1 @@
-"""Speed and memory, each beside its peer in the same run. `make bench ONLY=build` runs one group."""
+"""Speed and memory, each beside its peer in the same run. `make bench ONLY=build` runs one group, and `ONLY=engines.feet` one part."""

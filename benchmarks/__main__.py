@@ -4,8 +4,11 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for peers and product alike
 
-GROUPS = ("build",)
+GROUPS = ("build", "engines")
 
-for group in sys.argv[1:] or GROUPS:
-    print(f"\n## {group}\n")
-    importlib.import_module(f"benchmarks.{group}").main()
+for wanted in sys.argv[1:] or GROUPS:
+    group, _, name = wanted.partition(".")
+    for part in importlib.import_module(f"benchmarks.{group}").PARTS:
+        if name in ("", part.__name__):
+            print(f"## {group}.{part.__name__}\n")
+            part()

@@ -5,7 +5,7 @@ import tempfile
 from benchmarks.timing import python, strandbeest, table
 
 
-def main() -> None:
+def commands() -> None:
     with tempfile.TemporaryDirectory() as folder:
         peer = python("-c", "import cadquery", repeats=3)
         api = f"import strandbeest as s; s.build_walker(s.load_design(), '{folder}/api')"
@@ -22,3 +22,6 @@ def main() -> None:
         ["Work", "CPU s", "Wall s", "Peak MB", "CPU over the import's"],
         ([name, cost.cpu_s, cost.wall_s, round(cost.peak_mb), cost.cpu_s / peer.cpu_s] for name, cost in costs.items()),
     )
+
+
+PARTS = (commands,)

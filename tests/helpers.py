@@ -5,8 +5,7 @@ from pathlib import Path
 
 from strandbeest import load_design, make_kit
 from strandbeest.design.load import parse_changes
-from strandbeest.kit.mass import as_made, outline_volume
-from strandbeest.robot.walker import walker_robot
+from strandbeest.robot.walker import outline_robot
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "strandbeest"]
@@ -17,9 +16,7 @@ def changed(*settings):
 
 
 def quick_robot(design):
-    """With masses from the outlines, and no meshes."""
-    kit = make_kit(design)
-    return walker_robot(kit, {part: as_made(part, outline_volume(part), design) for part in kit.quantities})
+    return outline_robot(make_kit(design))
 
 
 def cli(*arguments, **options):

@@ -16,6 +16,12 @@ _HOMES = {
     "load_pybullet": "sim.engines.bullet.walker",
     "make_kit": "kit.assemble",
     "mobility": "design.analyse",
+    "climb": "sim.climb",
+    "load_terrain": "sim.terrain.load",
+    "simulate": "sim.simulate",
+    "write_animation": "report.run_files",
+    "write_plot": "report.run_files",
+    "write_trajectory": "report.run_files",
     "write_starter": "design.write",
 }
 __all__ = list(_HOMES)

@@ -65,7 +65,7 @@ def _stages(design: Design, progress: Progress) -> tuple[dict[str, bytes], dict[
     progress("Writing the robot model", 0)
     from strandbeest.robot import walker, writers
 
-    robot = walker.walker_robot(kit, inertias, {part: each.mesh for part, each in made.items()})
+    robot = walker.solid_robot(kit, made)
     model = writers.model_files(robot)
     files |= {f"model/{name}": data for name, data in model.items()}
 

@@ -1,5 +1,6 @@
 """The errors that users can cause. Each message names the key, the value, why it fails and what would work."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -25,11 +26,25 @@ class AssemblyError(InputError):
 class SetupError(StrandbeestError):
     """Something that a command needs is not installed."""
 
+    @classmethod
+    def for_extra(cls, job: str, extra: str) -> "SetupError":
+        return cls(
+            f'{job} needs the "{extra}" extra. In the checkout, run: {sys.executable} -m pip install ".[{extra}]"'
+        )
+
 
 class CheckError(StrandbeestError):
     """A check on a valid design failed."""
 
     exit_status = 1
+
+
+class DivergedError(CheckError):
+    """A run went numerically wrong, so it has no figures."""
+
+    @classmethod
+    def after(cls, seconds: float, engine: str, cause: str) -> "DivergedError":
+        return cls(f"The run diverged in {engine} at about {seconds:.2f} s: {cause}. Try a smaller --step.")
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:

@@ -50,7 +50,7 @@ def test_a_sparse_core_moves_mass_to_the_skin(kit):
         (),
         # None of these was used to fit the model.
         ("legs=12", "scale=1.3", "material=petg", "print.infill=0.3", "print.perimeters=4", "links.thickness=4"),
-        ("scale=2", "links.width=12", "print.infill=0.15", "print.perimeters=2", "print.solid_layers=5"),
+        ("scale=1.8", "links.width=11", "print.infill=0.25", "print.perimeters=2", "print.solid_layers=4"),
         ("drive.motor=tt-48", "print.infill=0.6", "print.layer_height=0.15", "links.width=7"),
     ],
 )

@@ -15,7 +15,7 @@ from strandbeest.robot.writers import model_files, urdf
 from strandbeest import make_kit
 from strandbeest.kit.solids import make_solids
 from strandbeest.output.folder import scratch_folder
-from strandbeest.robot.walker import walker_robot
+from strandbeest.robot.walker import solid_robot
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +51,7 @@ def test_each_body_has_the_inertia_of_the_meshes_that_it_shows():
     """trimesh spreads each part's mass evenly, so these parts are printed solid."""
     kit = make_kit(changed("print.infill=1", "legs=12"))
     made = make_solids(kit)
-    written = walker_robot(
-        kit, {p: each.inertia for p, each in made.items()}, {p: each.mesh for p, each in made.items()}
-    )
+    written = solid_robot(kit, made)
     with scratch_folder(model_files(written)) as folder:
         robot = read_urdf(folder / "robot.urdf")
         meshes = {path.stem: trimesh.load_mesh(path) for path in folder.glob("meshes/*.obj")}

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from strandbeest.cli import build, init, mobility, path
+from strandbeest.cli import build, climb, init, mobility, path, simulate, terrain
 from strandbeest.errors import StrandbeestError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (init.init, build.build, path.path, mobility.mobility):
+for command in (init.init, build.build, path.path, mobility.mobility, simulate.simulate, terrain.terrain, climb.climb):
     app.command()(command)
 
 

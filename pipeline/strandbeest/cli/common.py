@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from strandbeest.errors import InputError
 from strandbeest.output.progress import Progress
 
 if TYPE_CHECKING:
     from strandbeest.design.design import Design
+    from strandbeest.sim.terrain.grid import Terrain
+
+PLOTS = ".png .svg .pdf"
+TERRAIN_HELP = "An STL, PNG, GeoTIFF, ESRI .asc or CSV file; or slope, steps, bumps or craters."
 
 DesignPath = Annotated[
     Path | None, typer.Argument(metavar="[DESIGN.toml]", help="Without one, the default walker.", show_default=False)
@@ -21,12 +26,48 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in --set lengths.m=14.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Engine = Annotated[str, typer.Option(metavar="NAME", help="mujoco or pybullet.")]
+TerrainSource = Annotated[str | None, typer.Option("--terrain", metavar="FILE", help=TERRAIN_HELP)]
+Size = Annotated[
+    float | None, typer.Option(metavar="MM", help="The terrain's longer side. By default 4000, or an STL's.")
+]
+Relief = Annotated[
+    float | None, typer.Option(metavar="MM", help="From its lowest point to its highest. By default the file's, or 20.")
+]
+Grid = Annotated[int, typer.Option(metavar="N", help="The terrain has N × N heights.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 
 
 def design_from(path: Path | None, settings: list[str] | None) -> "Design":
     from strandbeest.design.load import load_design, parse_changes
 
     return load_design(path, parse_changes(settings or []))
+
+
+def terrain_from(
+    source: str | None, size: float | None, relief: float | None, grid: int, seed: int
+) -> "Terrain | None":
+    from strandbeest.sim.terrain.load import load_terrain
+
+    if source is None and (size, relief) != (None, None):
+        raise InputError("--size and --relief describe a terrain: give --terrain too.")
+    return None if source is None else load_terrain(source, size, relief, grid, seed)
+
+
+def numbers(option: str, text: str) -> list[float]:
+    try:
+        return [float(each) for each in text.split(",")]
+    except ValueError:
+        raise InputError(f"{option} {text}: should be numbers with a comma between them.") from None
+
+
+def check_outputs(outputs: Mapping[str, tuple[Path | None, str]], *inputs: str | Path | None) -> None:
+    """Before any work. `outputs` gives each option's path and the endings that it may have."""
+    for option, (path, endings) in outputs.items():
+        if path and path.suffix.lower() not in endings.split():
+            raise InputError(f"{option} {path}: the name should end in {' or '.join(endings.split())}.")
+        if path and path.resolve() in [Path(each).resolve() for each in inputs if each]:
+            raise InputError(f"{option} {path} would overwrite the file that is being read. Give another name.")
 
 
 def print_json(value: Mapping[str, Any]) -> None:

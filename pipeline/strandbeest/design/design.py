@@ -25,6 +25,8 @@ THINNEST_WALL_MM = 1.2
 class Fit:
     clearance_mm: float
     axial_play_mm: float
+    tilt_deg: float
+    axial_offset_mm: float
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,9 @@ class Design:
             values = {"clearance": FITS_MM["close"], "axial_play": LOOP_PLAY_MM if joint.closes_loop else 0.0}
             for table in ("default", name):
                 values |= self.file.joints.get(table, JointFit()).model_dump(exclude_none=True)
-            fits[name] = Fit(values["clearance"], values["axial_play"])
+            fits[name] = Fit(
+                values["clearance"], values["axial_play"], values.get("tilt_deg", 0.0), values.get("axial_offset", 0.0)
+            )
         return fits
 
     @cached_property
@@ -133,6 +137,12 @@ class Design:
                 f"links.width = {file.links.width:g} is too narrow for a {hole:g} mm hole with {THINNEST_WALL_MM} mm "
                 f"of wall each side. Use at least {needed:g}."
             )
+        for name in self.linkage.loop_joints:
+            if self.fits[name].tilt_deg:
+                yield (
+                    f"joints.{name}.tilt_deg: a joint that closes a loop is modelled as a ball, so it has no axis to "
+                    f"tilt. Tilt one of {', '.join(self.linkage.tree_joints)}."
+                )
         if file.drive.rpm >= self.motor.free_rpm:
             yield (
                 f"drive.rpm = {file.drive.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "

@@ -12,6 +12,7 @@ from strandbeest.linkage.tables import Table
 
 FORMAT = 1
 LOOP_PLAY_MM = 0.3
+CONTACTS = ("sphere", "cylinder", "hull", "points")
 
 
 def _one_of(choices: Collection[str]) -> BeforeValidator:
@@ -55,6 +56,8 @@ class JointFit(Table):
         None, 0.05, 1.5, "on the diameter: close 0.2, normal 0.4, loose 0.6, or a number"
     )
     axial_play: float | None = _key(None, 0, 3, "total end float; above 0 the joint is cylindrical, at 0 revolute")
+    tilt_deg: float | None = _key(None, -5, 5, "a fault for the model: the axis rolled about x")
+    axial_offset: float | None = _key(None, -2, 2, "a fault for the model: the joint shifted along its axis")
 
 
 class Printing(Table):
@@ -80,7 +83,9 @@ class Drive(Table):
 
 class Feet(Table):
     radius: float = _key(5.0, 2, 30, "of the round foot")
-    contact: Annotated[str, _one_of(["sphere"])] = Field(default="sphere", description="the foot's shape in simulation")
+    contact: Annotated[str, _one_of(CONTACTS)] = Field(
+        default="sphere", description=f"the foot's shape in simulation: {', '.join(CONTACTS)}"
+    )
     shoe: Annotated[str, _one_of(["none"])] = Field(default="none", description="feet are bare")
 
 

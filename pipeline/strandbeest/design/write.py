@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ def design_values(design: Design) -> dict[str, Any]:
     values["legs"] = design.legs
     values["lengths"] = design.linkage.lengths | design.file.lengths
     values["joints"] = {
-        name: {"clearance": fit.clearance_mm, "axial_play": fit.axial_play_mm} for name, fit in design.fits.items()
+        name: dict(zip(JointFit.model_fields, astuple(fit), strict=True)) for name, fit in design.fits.items()
     }
     values["drive"] |= {"pin_phases_deg": design.pin_phases_deg, "side_offset_deg": design.side_offset_deg}
     return values
@@ -44,8 +45,12 @@ def write_starter(design: Design, path: str | os.PathLike[str]) -> None:
         linkage = os.path.relpath(linkage, path.parent)
     given: dict[str, Any] = design.file.model_dump(exclude_none=True) | {"linkage": linkage}
     values: dict[str, Any] = design_values(design) | {"linkage": linkage}
-    default = {"clearance": "close", "axial_play": 0.0} | given["joints"].get("default", {})
-    values["joints"] = {"default": default} | values["joints"]
+    default = dict.fromkeys(JointFit.model_fields, 0.0) | {"clearance": "close"} | given["joints"].get("default", {})
+    shown = {
+        name: {key: value for key, value in fit.items() if value or key == "axial_play"}
+        for name, fit in values["joints"].items()
+    }
+    values["joints"] = {"default": default} | shown
     heading = "# A Strandbeest design. Lengths are in mm. Every key is optional; remove a # to set that key yourself."
     write_file(path, "\n".join([heading, *_lines(DesignFile, values, given), ""]).encode())
 

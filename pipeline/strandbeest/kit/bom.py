@@ -1,10 +1,9 @@
 """The bill of materials."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import astuple, dataclass, fields
 
+from strandbeest.output.spreadsheet import csv_bytes
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.inertia import Inertia
@@ -38,11 +37,7 @@ def bill_of_materials(kit: Kit, inertias: Mapping[Part, Inertia]) -> list[Item]:
 
 
 def bom_csv(items: Sequence[Item]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(Item.__dataclass_fields__), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(map(asdict, items))
-    return text.getvalue().encode()
+    return csv_bytes([[field.name for field in fields(Item)], *map(astuple, items)])
 
 
 def total_g(items: Sequence[Item], kind: str | None = None) -> float:

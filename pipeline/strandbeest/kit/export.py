@@ -40,12 +40,9 @@ def _step(assembly: cq.Assembly) -> bytes:
         text = path.read_text() if path.exists() else ""
     if not text.rstrip().endswith("END-ISO-10303-21;"):
         raise OSError(f"CadQuery could not write {assembly.name} as STEP into {folder}")
-    # The writer stamps the time, and numbers its instances from a counter that lasts as long as the process.
+    # The writer stamps the time, and names things from counters that last as long as the process.
+    text = re.sub(r"\n +", "", text)  # where it wraps lines depends on those counters too
     text = re.sub(r"'\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d'", "'2000-01-01T00:00:00'", text, count=1)
+    text = re.sub(r"'Open CASCADE STEP translator [\d. ]+'", f"'{assembly.name}'", text)
     numbers = count(1)
-    usage = r"#(\d+) = NEXT_ASSEMBLY_USAGE_OCCURRENCE\(\s*'\d+',([^;]*);"
-    return re.sub(
-        usage,
-        lambda found: f"#{found[1]} = NEXT_ASSEMBLY_USAGE_OCCURRENCE('{next(numbers)}',{''.join(found[2].split())};",
-        text,
-    ).encode()
+    return re.sub(r"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\(')\d+", lambda _: str(next(numbers)), text).encode()

@@ -14,10 +14,10 @@ from strandbeest.kit.inertia import NOTHING, Inertia, prism_inertia
 _LINE_WIDTH_MM = 0.45
 _SOLID_BELOW_MM2 = 70
 """Slicers fill a smaller island of core solidly."""
-# These two are fitted to PrusaSlicer 2.5.
-_ANCHOR_MM = 0.76
-"""Infill runs along the wall to grip it, which thickens the wall by this much times the infill."""
-_BRIDGE_MM = 0.37
+# These three are fitted to PrusaSlicer 2.5.
+_ANCHOR_MM, _ANCHOR_POWER = 0.47, 0.4
+"""Infill runs along the wall to grip it, which thickens the wall by this much times that power of the infill."""
+_BRIDGE_MM = 0.38
 """The first solid layer over the core is a bridge, and is this thick whatever the layer height."""
 
 
@@ -52,7 +52,7 @@ def sparse_core(part: Part, printing: Printing) -> Iterator[Prism]:
     """What lies inside the perimeters, and further than the solid layers from any floor or roof."""
     spacing = _LINE_WIDTH_MM - _rounding_mm(printing)
     wall, skin = printing.perimeters * spacing, printing.solid_layers * printing.layer_height
-    anchor = _ANCHOR_MM * printing.infill
+    anchor = _ANCHOR_MM * printing.infill**_ANCHOR_POWER
     sections = part.sections(up_tapers=0.5)
     insides = [section.outline.buffer(-wall, quad_segs=4) for section in sections]
     roof = skin + _BRIDGE_MM - printing.layer_height

@@ -8,6 +8,7 @@ from strandbeest_parts.outline import bow
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import Kit
+from strandbeest.robot.feet import foot_shapes
 from strandbeest.robot.robot import Shape, translation
 
 _BOXED_FAMILIES = ("plate", "deck", "battery", "payload", "crank")
@@ -28,8 +29,7 @@ def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:
         return
     radius, feet = kit.design.file.feet.radius, feet_of(kit, part)
     for foot in feet:
-        frame = part.frames[foot]
-        yield Shape(f"foot-{foot}", "sphere", translation(np.array([frame.at.real, frame.at.imag, frame.z])), (radius,))
+        yield from foot_shapes(part, foot, radius, kit.design.file.feet.contact)
     for bar in kit.plan.bars[part.name]:
         line = bow(part.frames[bar.start].at, part.frames[bar.end].at, bar.sagitta, 3 if bar.sagitta else 2)
         width = kit.design.file.links.width

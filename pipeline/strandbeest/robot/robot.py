@@ -5,7 +5,7 @@ In the zero pose every loop is closed and every body's axes are the world's, so 
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -92,9 +92,9 @@ class Motor:
         """The controller's torque for each rad/s of error. It gives full torque 2% below its target."""
         return 50 * self.stall_torque / self.free_speed
 
-    def torque_limit(self, speed: float) -> float:
+    def torque_limit(self, speed: Any) -> Any:
         """The most that it can drive with at `speed`. Turned backward, it gives its stall torque."""
-        return self.stall_torque * min(1.0, max(0.0, 1 - speed / self.free_speed))
+        return self.stall_torque * np.clip(1 - speed / self.free_speed, 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +120,10 @@ class Robot:
     @property
     def mass(self) -> float:
         return sum(body.inertia.mass for body in self.bodies)
+
+    @property
+    def meshes_used(self) -> list[str]:
+        return sorted({shape.mesh for body in self.bodies for shape in body.visuals + body.colliders if shape.mesh})
 
     def body(self, name: str) -> Body:
         return next(body for body in self.bodies if body.name == name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from strandbeest_parts.part import Part
@@ -14,7 +14,12 @@ from strandbeest.linkage import definition
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
+from strandbeest.kit.mass import as_made, outline_volume
+from strandbeest.robot.feet import foot_hull, hull_name
 from strandbeest.robot.robot import Body, Closure, Colour, Foot, Joint, Mesh, Motor, Robot, Shape, translation
+
+if TYPE_CHECKING:
+    from strandbeest.kit.solids import Made
 
 M_PER_MM, KG_PER_G = 1e-3, 1e-3
 _BASE_FROM_MACHINE = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -32,8 +37,26 @@ _COLOURS: dict[str, Colour] = {
 } | dict.fromkeys(("plate", "deck", "pillar", "spacer", "stop"), (0.20, 0.42, 0.52))
 
 
-def walker_robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: Mapping[Part, Any] | None = None) -> Robot:
-    """`inertias` and trimesh `meshes` are in each part's own frame, in g and mm. Meshes are only for show."""
+def solid_robot(kit: Kit, made: Mapping[Part, "Made"]) -> Robot:
+    """With inertias from the solids, and every piece as a mesh."""
+    meshes = {part.name: Mesh(each.mesh.vertices, each.mesh.faces) for part, each in made.items()}
+    return _robot(kit, {part: each.inertia for part, each in made.items()}, meshes)
+
+
+def outline_robot(kit: Kit) -> Robot:
+    """The same machine with inertias from its outlines, and nothing to show. It needs no CadQuery."""
+    return _robot(kit, {part: as_made(part, outline_volume(part), kit.design) for part in kit.quantities}, {})
+
+
+def _robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: dict[str, Mesh]) -> Robot:
+    """`inertias` and `meshes` are in each part's own frame, in g and mm."""
+    feet = kit.design.file.feet
+    hulls = {
+        hull_name(part, pin): foot_hull(part, pin, feet.radius)
+        for part in kit.quantities
+        for pin in feet_of(kit, part)
+        if feet.contact == "hull"
+    }
     walker = _Walker(kit)
     for body, joint in _joints(kit):
         walker.add_joint(body, joint)
@@ -57,7 +80,7 @@ def walker_robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: Mapping[Par
         motors,
         tuple(walker.feet()),
         kit.design.file.friction.ground,
-        {part.name: Mesh(mesh.vertices * M_PER_MM, mesh.faces) for part, mesh in (meshes or {}).items()},
+        {name: Mesh(mesh.vertices * M_PER_MM, mesh.faces) for name, mesh in (meshes | hulls).items()},
     )
 
 
@@ -96,6 +119,8 @@ class _Walker:
         place = self.frame(self.main_piece[child], "inner" if child.role == CRANK else joint.pin)
         # Seen from the right, +y turns clockwise. A crank's axis points so that a positive speed walks forward.
         axis = -_LEFT if child.role == CRANK and design.travel_per_turn_mm > 0 else _LEFT
+        tilt = np.radians(fit.tilt_deg)
+        axis = axis[1] * np.array([0, np.cos(tilt), np.sin(tilt)])
         if fit.axial_play_mm:
             half = fit.axial_play_mm * M_PER_MM / 2
             slide = f"{name}_slider"
@@ -105,6 +130,7 @@ class _Walker:
             self.owner[self._loose_piece_at(place)] = slide
             self.origins[slide], parent = place, slide
         on_parent, clearance = place - self.origins[parent], fit.clearance_mm * M_PER_MM
+        on_parent += _LEFT * fit.axial_offset_mm * M_PER_MM
         if joint.closes_loop:
             on_child = place - self.origins[child.name]
             self.closures.append(Closure(name, parent, on_parent, child.name, on_child, axis, friction, clearance))

@@ -20,10 +20,18 @@ def mjcf(robot: Robot) -> str:
     return _templates().get_template("robot.xml.j2").render(robot=robot)
 
 
+def sdf(robot: Robot) -> str:
+    return _templates().get_template("robot.sdf.j2").render(robot=robot)
+
+
+def mesh_files(robot: Robot) -> dict[str, bytes]:
+    return {f"meshes/{name}.obj": _obj(robot.meshes[name]).encode() for name in robot.meshes_used}
+
+
 def model_files(robot: Robot) -> dict[str, bytes]:
     """A folder's worth of files, which refer to each other by relative paths."""
-    meshes = {f"meshes/{name}.obj": _obj(mesh) for name, mesh in robot.meshes.items()}
-    return {name: text.encode() for name, text in ({"robot.urdf": urdf(robot)} | meshes).items()}
+    models = {"robot.urdf": urdf(robot), "robot.xml": mjcf(robot), "robot.sdf": sdf(robot)}
+    return {name: text.encode() for name, text in models.items()} | mesh_files(robot)
 
 
 def _obj(mesh: Mesh) -> str:

@@ -1,65 +1,112 @@
 """The figures of a run. They are worked out here, once, whichever engine made it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from strandbeest.errors import DivergedError
 from strandbeest.linkage.solver import Floats
+from strandbeest.sim.forces import pin_forces, slip
 from strandbeest.sim.rollout import GRAVITY, Rollout
 
 PEAK_WINDOW_S = 0.02
 """Raw peaks grow without limit as the step shrinks, so peaks are of a running mean."""
 _FALLEN_DEG = 45
+_TORN_MM = 5
 
 
 @dataclass(frozen=True)
 class Figures:
-    """Bob, torques and cost of transport leave out the first crank turn, unless the run ends within it."""
+    """Bob, slip, torques, forces and cost of transport leave out the first crank turn, unless the run ends in it."""
 
     engine: str
     seconds: float
+    mass_g: float
     distance_m: float
     yaw_deg: float
     upright: bool
+    left_map: bool
     bob_mm: float
-    max_loop_gap_mm: float | None
     mean_torque_nm: float
     peak_torque_nm: float
+    torque_limit_nm: float
+    """What the motors could give, on average, at the speeds that they ran at."""
     cost_of_transport: float | None
     stepping_cpu_s: float
+    slip_mm: float | None = None
+    max_loop_gap_mm: float | None = None
+    pin_forces_n: dict[str, float] | None = None
+    """The peak on each joint."""
+    waypoints_reached: int | None = None
+    route_error_m: float | None = None
+    notes: list[str] = field(default_factory=list)
 
 
-def measure(rollout: Rollout) -> Figures:
-    position, steady = rollout.base.position, steady_start(rollout)
+def measure(rollout: Rollout, refuse_torn: bool = True) -> Figures:
+    figures, steady = body_figures(rollout), steady_start(rollout)
+    figures = replace(figures, slip_mm=float(slip(rollout)[steady:].sum() * 1000))
+    if rollout.samples.closure_force is None:
+        return figures
+    gaps = loop_gaps(rollout).max(axis=0) * 1000
+    gaps[:-1][rollout.time[:-1] < PEAK_WINDOW_S] = 0  # slides first have to take up any axial offset
+    if refuse_torn and not gaps.max() < _TORN_MM:
+        raise DivergedError.after(rollout.time[np.argmin(gaps < _TORN_MM)], rollout.engine, "a loop tore open")
+    forces = pin_forces(rollout)
+    peaks = np.linalg.norm(smoothed(rollout, np.stack(list(forces.values()), axis=1))[steady + 1 :], axis=2).max(axis=0)
+    return replace(
+        figures, max_loop_gap_mm=float(gaps.max()), pin_forces_n=dict(zip(forces, peaks.tolist(), strict=True))
+    )
+
+
+def body_figures(rollout: Rollout) -> Figures:
+    """The figures that need only the base and the motors."""
+    position, steady = rollout.samples.base_position, steady_start(rollout)
     torque = smoothed(rollout, rollout.samples.motor_torque)[steady + 1 :]
-    work = np.maximum(torque * np.diff(rollout.motor_angle[steady:], axis=0), 0).sum()
+    work = np.maximum(torque * np.diff(rollout.samples.motor_angle[steady:], axis=0), 0).sum()
     steady_distance = float(np.linalg.norm((position[-1] - position[steady])[:2]))
     weight = rollout.robot.mass * GRAVITY
     return Figures(
         engine=rollout.engine,
         seconds=round(float(rollout.time[-1]), 9),
+        mass_g=rollout.robot.mass * 1000,
         distance_m=float(np.linalg.norm((position[-1] - position[0])[:2])),
         yaw_deg=float(np.degrees(rollout.yaw[-1] - rollout.yaw[0])),
-        upright=bool(rollout.base.rotation[:, 2, 2].min() > np.cos(np.radians(_FALLEN_DEG))),
+        upright=is_upright(rollout),
+        left_map=rollout.left_map,
         bob_mm=float(np.ptp(position[steady:, 2]) * 1000),
-        max_loop_gap_mm=float(loop_gaps(rollout).max(initial=0) * 1000),
         mean_torque_nm=float(abs(torque).mean()),
         peak_torque_nm=float(abs(torque).max()),
+        torque_limit_nm=float(torque_limits(rollout)[steady + 1 :].mean()),
         cost_of_transport=float(work / (weight * steady_distance)) if steady_distance > 1e-3 else None,
         stepping_cpu_s=rollout.stepping_cpu_s,
+        notes=[f"The walker left the map after {rollout.time[-1]:.2f} s, which ended the run."] * rollout.left_map,
     )
+
+
+def is_upright(rollout: Rollout) -> bool:
+    _, x, y, _ = rollout.samples.base_quaternion.T
+    return bool((1 - 2 * (x * x + y * y)).min() > np.cos(np.radians(_FALLEN_DEG)))
 
 
 def steady_start(rollout: Rollout) -> int:
     """The sample at which the faster crank has made its first turn, if a fair part of the run is left by then."""
-    turned = abs(rollout.motor_angle).max(axis=1) >= 2 * np.pi
-    first = int(turned.argmax())
-    return first if first < 0.9 * (len(turned) - 1) else 0
+    angles = rollout.samples.motor_angle
+    first = int((abs(angles - angles[0]) >= 2 * np.pi).any(axis=1).argmax())
+    return first if first < 0.9 * (len(angles) - 1) else 0
 
 
 def smoothed(rollout: Rollout, values: Floats) -> Floats:
     return uniform_filter1d(values, max(1, round(PEAK_WINDOW_S / rollout.interval)), axis=0, mode="nearest")
+
+
+def torque_limits(rollout: Rollout) -> Floats:
+    """(sample, motor): the torque-speed line at the speed that each crank had."""
+    angles = rollout.samples.motor_angle
+    speeds = abs(smoothed(rollout, np.diff(angles, axis=0, prepend=angles[:1]))) / rollout.interval
+    return np.column_stack(
+        [motor.torque_limit(speed) for motor, speed in zip(rollout.robot.motors, speeds.T, strict=True)]
+    )
 
 
 def loop_gaps(rollout: Rollout) -> Floats:

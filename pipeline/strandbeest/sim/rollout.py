@@ -1,7 +1,7 @@
 """What happened in a run, in the same form from every engine. SI units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.robot import Robot
+from strandbeest.sim.terrain.grid import Terrain
 
 GRAVITY = 9.81
 SAMPLE_S = 0.005
@@ -17,18 +18,27 @@ SAMPLE_S = 0.005
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """Arrays with a row for each sample. Positions are at its end; torques and forces are means over it."""
+    """Arrays with a row for each sample. Positions are at its end; torques and world forces are means over it."""
 
     base_position: Floats
     base_quaternion: Floats
     """As w, x, y, z."""
+    motor_angle: Floats
+    motor_torque: Floats
+    foot_force: Floats
+    """(sample, foot, 3): from the ground, on the foot's link."""
     joint_position: Floats
     """(sample, joint), in the robot's order."""
-    motor_torque: Floats
+    closure_force: Floats | None
+    """(sample, closure, 3): on its first body."""
 
     @classmethod
     def joined(cls, runs: Sequence["Samples"]) -> "Samples":
-        return cls(*(np.concatenate([getattr(run, field.name) for run in runs]) for field in fields(cls)))
+        columns = zip(*(vars(run).values() for run in runs), strict=True)
+        return cls(*(None if column[0] is None else np.concatenate(column) for column in columns))  # type: ignore[arg-type]
+
+    def first(self, count: int) -> "Samples":
+        return Samples(*(column if column is None else column[:count] for column in vars(self).values()))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +46,12 @@ class Rollout:
     """The first sample is the start."""
 
     robot: Robot
+    terrain: Terrain | None
     engine: str
     interval: float
     samples: Samples
     stepping_cpu_s: float
+    left_map: bool
 
     @property
     def time(self) -> Floats:
@@ -57,8 +69,5 @@ class Rollout:
     @cached_property
     def yaw(self) -> Floats:
         """Unwrapped, and positive to the left."""
-        return np.unwrap(np.arctan2(self.base.rotation[:, 1, 0], self.base.rotation[:, 0, 0]))
-
-    @cached_property
-    def motor_angle(self) -> Floats:
-        return self.samples.joint_position[:, self.robot.motor_columns]
+        w, x, y, z = self.samples.base_quaternion.T
+        return np.unwrap(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))

@@ -48,30 +48,30 @@ def _attempt(
 ) -> tuple[dict[str, Any], Rollout]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SlidesMergedWarning)
-        engine = PybulletEngine(robot, urdf_path, STEP_S)
+        engine = PybulletEngine(robot, None, STEP_S, urdf_path)
     lead_in, judged = (2, 4) if in_step else (0.25, 2)
     rpm, turns = design.file.drive.rpm, lead_in + judged
     left_lead = np.radians((design.side_offset_deg + 180) % 360 - 180) * np.sign(design.travel_per_turn_mm)
 
     def drive(latest: Samples) -> list[float] | None:
-        left, right = latest.joint_position[-1, robot.motor_columns]
+        left, right = latest.motor_angle[-1]
         lead = left_lead + left - right if in_step else 0
         speeds = [rpm * np.pi / 30 * np.clip(1 - 1.5 * ahead, 0.6, 1) for ahead in (lead, -lead)]
         return None if min(left, right) >= 2 * np.pi * turns else speeds
 
-    rollout = run(robot, engine, drive, (turns + in_step / 2) * 60 / (rpm * SLOWEST_SHARE), progress)
-    result = asdict(measure(rollout)) | _last_turns(design, rollout, judged)
+    rollout = run(engine, drive, (turns + in_step / 2) * 60 / (rpm * SLOWEST_SHARE), progress)
+    result = asdict(measure(rollout, refuse_torn=False)) | _last_turns(design, rollout, judged)
     del result["stepping_cpu_s"]
     notes = [str(each.message) for each in caught if each.category is SlidesMergedWarning]
     if result["reached_rpm"] < 0.95 * rpm:
         notes.append(f"The motors are at their torque limit: they reach {result['reached_rpm']:.0f} of {rpm:g} rpm.")
     failures = _failures(design, result, turns)
-    return {"passed": not failures, "failures": failures, "notes": notes} | result, rollout
+    return {"passed": not failures, "failures": failures} | result | {"notes": notes}, rollout
 
 
 def _last_turns(design: Design, rollout: Rollout, count: int) -> dict[str, float]:
     """Speed and heading swing within each turn, so they are judged over whole turns."""
-    turns = rollout.motor_angle / (2 * np.pi)
+    turns = rollout.samples.motor_angle / (2 * np.pi)
     since = int(abs(turns.mean(axis=1) - (turns[-1].mean() - count)).argmin())
     elapsed, turned = max(rollout.time[-1] - rollout.time[since], rollout.interval), turns[-1] - turns[since]
     moved = rollout.base.position[-1] - rollout.base.position[since]

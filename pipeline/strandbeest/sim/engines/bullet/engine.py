@@ -7,59 +7,103 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.bullet.walker import load_pybullet, pybullet
 from strandbeest.sim.rollout import Samples
+from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.sim.terrain.standing import start_pose
+
+LARGEST_STEP_S = 0.0025
+
+
+def add_ground(client: int, terrain: Terrain | None) -> int:
+    on = {"physicsClientId": client}
+    if terrain is None:
+        ground = pybullet.createMultiBody(0, pybullet.createCollisionShape(pybullet.GEOM_PLANE, **on), **on)
+    else:
+        # PyBullet cuts its cells along the other diagonal, so the grid goes in a quarter turn round and is turned back.
+        heights, (dx, dy) = np.rot90(terrain.heights), terrain.cell
+        shape = pybullet.createCollisionShape(
+            pybullet.GEOM_HEIGHTFIELD,
+            meshScale=(dy, dx, 1),
+            heightfieldData=heights.ravel().tolist(),
+            numHeightfieldRows=heights.shape[1],
+            numHeightfieldColumns=heights.shape[0],
+            **on,
+        )
+        turned = pybullet.getQuaternionFromEuler((0, 0, np.pi / 2))
+        ground = pybullet.createMultiBody(
+            0, shape, basePosition=(0, 0, terrain.relief / 2), baseOrientation=turned, **on
+        )
+    pybullet.changeDynamics(ground, -1, lateralFriction=1, collisionMargin=0, **on)  # coefficients multiply
+    return ground
 
 
 class PybulletEngine:
-    """Samples a URDF's walk in a world of its own. `robot` says which joints to record."""
+    """Samples a URDF's walk in a world of its own. `robot` says which joints and loops to record."""
 
     name = "pybullet"
 
-    def __init__(self, robot: Robot, urdf_path: Path, step_s: float) -> None:
-        self.client, self.step_s, self.stepping_cpu_s = pybullet.connect(pybullet.DIRECT), step_s, 0.0
-        plane = pybullet.createCollisionShape(pybullet.GEOM_PLANE, physicsClientId=self.client)
-        self._yaw = 0.0
-        self.ground = ground = pybullet.createMultiBody(0, plane, physicsClientId=self.client)
-        pybullet.changeDynamics(ground, -1, lateralFriction=1, physicsClientId=self.client)  # coefficients multiply
-        self.walker = load_pybullet(urdf_path, self.client, step_s=step_s, visuals=False)
+    def __init__(self, robot: Robot, terrain: Terrain | None, step_s: float, urdf_path: Path) -> None:
+        self.robot, self.terrain, self.step_s, self.stepping_cpu_s = robot, terrain, step_s, 0.0
+        client = pybullet.connect(pybullet.DIRECT)
+        self._on = {"physicsClientId": client}
+        self._ground = add_ground(client, terrain)
+        self.walker = load_pybullet(urdf_path, client, step_s=step_s, visuals=False)
+        position, quaternion = start_pose(robot, terrain)
+        self.walker.place(position, np.roll(quaternion, -1))
+        self._true_from_simulated = Rotation.identity()
         loaded = {joint.name: column for column, joint in enumerate(self.walker.robot.joints)}
         self._columns = [loaded.get(joint.name, -1) for joint in robot.joints]  # a merged slide stays at 0
+        self._feet = {self.walker.links[foot.body]: index for index, foot in enumerate(robot.feet)}
 
     def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
-        walker, rows = self.walker, []
+        walker, turn, rows = self.walker, self._true_from_simulated, []
         walker.drive(*speeds)
+        started = time.process_time()
         for _ in range(samples):
-            torque, started = np.zeros(len(speeds)), time.process_time()
+            torque, forces = np.zeros(len(speeds)), np.zeros((len(self._feet) + len(self.robot.closures), 3))
             for _ in range(steps_each):
                 walker.step()
                 torque += walker.motor_torques / steps_each
-            self.stepping_cpu_s += time.process_time() - started
+                forces += self._forces() / steps_each
             position, quaternion = walker.base_pose()
-            true_from_simulated = Rotation.from_euler("z", self._yaw)
-            position = true_from_simulated.apply(position)
-            quaternion = (true_from_simulated * Rotation.from_quat(quaternion)).as_quat()
             joints = np.append(walker.joint_positions, 0)[self._columns]
-            rows.append((position, np.roll(quaternion, 1), joints, torque))
-
+            feet, closures = np.split(turn.apply(forces), [len(self._feet)])
+            quaternion = (turn * Rotation.from_quat(quaternion)).as_quat(scalar_first=True)
+            rows.append(
+                (turn.apply(position), quaternion, joints[self.robot.motor_columns], torque, feet, joints, closures)
+            )
+        self.stepping_cpu_s += time.process_time() - started
         self._face_along_x()
         return Samples(*map(np.array, zip(*rows, strict=True)))
+
+    def _forces(self) -> Floats:
+        """On each foot's link from the ground, and on the first body of each closure."""
+        forces = np.zeros((len(self._feet) + len(self.robot.closures), 3))
+        for contact in pybullet.getContactPoints(self.walker.body, self._ground, **self._on):
+            if contact[3] in self._feet and contact[9]:
+                normal, _, pushing, first, along_first, second, along_second = contact[7:14]
+                forces[self._feet[contact[3]]] += np.dot((pushing, first, second), (normal, along_first, along_second))
+        for row, closure in enumerate(self.robot.closures, len(self._feet)):
+            if closure.name in self.walker.constraints:
+                forces[row] -= pybullet.getConstraintState(self.walker.constraints[closure.name], **self._on)
+        return forces
 
     def _face_along_x(self) -> None:
         """Turn the whole world until the walker faces +x.
 
         PyBullet's friction is a square aligned with the world, which steers a walker that heads any other way.
         """
-        yaw = pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2]
-        turn, on = Rotation.from_euler("z", -yaw), {"physicsClientId": self.client}
-        velocities = turn.apply(pybullet.getBaseVelocity(self.walker.body, **on))
-        for body in (self.ground, self.walker.body):
-            position, quaternion = pybullet.getBasePositionAndOrientation(body, **on)
+        turn = Rotation.from_euler("z", -pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2])
+        velocities = turn.apply(pybullet.getBaseVelocity(self.walker.body, **self._on))
+        for body in (self._ground, self.walker.body):
+            position, quaternion = pybullet.getBasePositionAndOrientation(body, **self._on)
             turned = (turn * Rotation.from_quat(quaternion)).as_quat()
-            pybullet.resetBasePositionAndOrientation(body, turn.apply(position), turned, **on)
-        pybullet.resetBaseVelocity(self.walker.body, *velocities, **on)
-        self._yaw += yaw
+            pybullet.resetBasePositionAndOrientation(body, turn.apply(position), turned, **self._on)
+        pybullet.resetBaseVelocity(self.walker.body, *velocities, **self._on)
+        self._true_from_simulated = self._true_from_simulated * turn.inv()
 
     def close(self) -> None:
-        pybullet.disconnect(self.client)
+        pybullet.disconnect(**self._on)

@@ -60,7 +60,7 @@ class PybulletWalker:
         self._crank_friction = np.array([robot.joints[column].friction for column in robot.motor_columns])
         self._wanted, self._targets = np.zeros(len(robot.motors)), np.zeros(len(robot.motors))
         for link in self.links.values():
-            pybullet.changeDynamics(body, link, linearDamping=0, angularDamping=0, **self._on)
+            pybullet.changeDynamics(body, link, linearDamping=0, angularDamping=0, collisionMargin=0, **self._on)
         # Every joint starts with a strong brake. Weakened, that brake is the joint's dry friction.
         frictions = [joint.friction for joint in robot.joints]
         pybullet.setJointMotorControlArray(body, self._order, pybullet.VELOCITY_CONTROL, forces=frictions, **self._on)
@@ -103,6 +103,12 @@ class PybulletWalker:
         position, quaternion = pybullet.multiplyTransforms(*world, *pybullet.invertTransform(*inertial))
         return np.array(position), np.array(quaternion)
 
+    def place(self, position: Floats, quaternion: Floats) -> None:
+        """Move the base to a pose of the kind that `base_pose` gives."""
+        inertial = pybullet.getDynamicsInfo(self.body, -1, **self._on)[3:5]
+        world = pybullet.multiplyTransforms(position, quaternion, *inertial)
+        pybullet.resetBasePositionAndOrientation(self.body, *world, **self._on)
+
     def _command(self, targets: Floats, speeds: Floats) -> None:
         motors = self.robot.motors
         limits = [m.torque_limit(speed * np.sign(to)) for m, speed, to in zip(motors, speeds, targets, strict=True)]
@@ -144,7 +150,7 @@ def load_pybullet(
         )
     path = Path(urdf_path).resolve()
     robot = read_urdf(path)
-    for mesh in {shape.mesh for body in robot.bodies for shape in body.visuals if shape.mesh}:
+    for mesh in robot.meshes_used:
         if not (path.parent / "meshes" / f"{mesh}.obj").is_file():
             raise InputError(f"{path} needs meshes/{mesh}.obj beside it. Copy the whole model folder.")
     if merged := len(robot.joints) > MOST_JOINTS:
@@ -169,7 +175,8 @@ def load_pybullet(
         physicsClientId=client,
     )
     start = np.add(position, (0, 0, robot.standing_height))
-    flags = pybullet.URDF_USE_INERTIA_FROM_FILE | (0 if visuals else pybullet.URDF_IGNORE_VISUAL_SHAPES)
+    flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
+    flags |= 0 if visuals else pybullet.URDF_IGNORE_VISUAL_SHAPES
     with tempfile.TemporaryDirectory() as folder:
         if merged:
             path, meshes = Path(folder) / "merged.urdf", path.parent / "meshes"

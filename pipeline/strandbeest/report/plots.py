@@ -1,0 +1,70 @@
+"""Plots. They use Matplotlib's objects directly, so no screen or global state is involved."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from strandbeest.output.folder import write_file
+from strandbeest.sim.figures import smoothed, steady_start, torque_limits
+from strandbeest.sim.simulate import Simulation
+from strandbeest.sim.terrain.grid import Terrain
+
+COLOURS = ("#2b6a85", "#d6492f", "#e39e2f", "#5d8a47", "#7a5195", "#555555")
+
+
+def save_plot(figure: Figure, path: Path) -> None:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(picture := io.BytesIO(), format=path.suffix[1:].lower(), dpi=110)
+    write_file(path, picture.getvalue())
+
+
+def terrain_plot(terrain: Terrain) -> Figure:
+    figure = Figure(figsize=(7, 5.5), layout="constrained")
+    _draw_terrain(figure, figure.subplots(), terrain)
+    return figure
+
+
+def run_plot(simulation: Simulation) -> Figure:
+    rollout, figures = simulation.rollout, simulation.figures
+    figure = Figure(figsize=(12, 7), layout="constrained")
+    axes = figure.subplot_mosaic([["track", name] for name in ("height", "heading", "torque")], width_ratios=[2, 3])
+    figure.suptitle(
+        f"Simulated in {figures.engine}: {figures.distance_m:.2f} m from the start after {figures.seconds:.1f} s"
+    )
+    x, y, z = rollout.base.position.T
+    track = axes["track"]
+    if rollout.terrain:
+        _draw_terrain(figure, track, rollout.terrain)
+    if simulation.route_m is not None:
+        track.plot(simulation.route_m.real, simulation.route_m.imag, "o--", color="0.5", label="route")
+    track.plot(x, y, color=COLOURS[1], label="walked")
+    track.plot(x[0], y[0], "s", color=COLOURS[1], label="start")
+    track.set(xlabel="x, m", ylabel="y, m", title="From above")
+    track.set_aspect("equal", "box" if rollout.terrain else "datalim")
+    track.legend()
+
+    axes["height"].plot(rollout.time, z * 1000, color=COLOURS[0])
+    axes["height"].set(ylabel="Height, mm", title=f"Bob {figures.bob_mm:.2f} mm after the first turn (shaded)")
+    axes["heading"].plot(rollout.time, np.degrees(rollout.yaw), color=COLOURS[0])
+    axes["heading"].set(ylabel="Heading, ° to the left")
+    torques, limits = smoothed(rollout, rollout.samples.motor_torque) * 1000, torque_limits(rollout) * 1000
+    for index, motor in enumerate(rollout.robot.motors):
+        axes["torque"].plot(rollout.time, abs(torques[:, index]), color=COLOURS[index], lw=1, label=motor.name)
+        axes["torque"].plot(rollout.time, limits[:, index], ":", color=COLOURS[index], label=f"{motor.name} limit")
+    axes["torque"].set(xlabel="Time, s", ylabel="Torque, mN·m", ylim=(0, None))
+    axes["torque"].legend(ncols=4, loc="upper right")
+    for name in ("height", "heading", "torque"):
+        axes[name].axvspan(0, rollout.time[steady_start(rollout)], color="0.93", zorder=0)
+        axes[name].set_xlim(0, rollout.time[-1])
+    return figure
+
+
+def _draw_terrain(figure: Figure, axes: Axes, terrain: Terrain) -> None:
+    extent = (-terrain.size_x / 2, terrain.size_x / 2, -terrain.size_y / 2, terrain.size_y / 2)
+    image = axes.imshow(terrain.heights * 1000, origin="lower", extent=extent, cmap="cividis")
+    figure.colorbar(image, ax=axes, label="Ground, mm", orientation="horizontal", shrink=0.7)
+    axes.set(xlabel="x, m (east)", ylabel="y, m (north)")

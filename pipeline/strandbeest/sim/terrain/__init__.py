@@ -1,0 +1,1 @@
+"""Ground that is not flat: read from a file or generated, as a grid of heights."""

@@ -1,0 +1,67 @@
+"""A grid of heights, centred on the origin."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from strandbeest.linkage.solver import Floats
+
+MOST_SOURCE_CELLS = 25_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """In metres. `heights` is (row, column), with the first row south and the first column west.
+
+    The outer samples lie on the map's edges. Each cell is two triangles, cut from south-west to north-east.
+    """
+
+    heights: Floats
+    size_x: float
+    size_y: float
+
+    @property
+    def cell(self) -> tuple[float, float]:
+        rows, columns = self.heights.shape
+        return self.size_x / (columns - 1), self.size_y / (rows - 1)
+
+    @property
+    def relief(self) -> float:
+        return float(self.heights.max())
+
+    def surface(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        """The height at each point, and the upward unit normal there."""
+        (rows, columns), (dx, dy) = self.heights.shape, self.cell
+        across, up = (np.asarray(x) + self.size_x / 2) / dx, (np.asarray(y) + self.size_y / 2) / dy
+        column, row = np.clip(across, 0, columns - 2).astype(int), np.clip(up, 0, rows - 2).astype(int)
+        across, up = across - column, up - row
+        south_west, north_east = self.heights[row, column], self.heights[row + 1, column + 1]
+        lower = across >= up
+        third = np.where(lower, self.heights[row, column + 1], self.heights[row + 1, column])
+        east, north = (
+            np.where(lower, third - south_west, north_east - third),
+            np.where(lower, north_east - third, third - south_west),
+        )
+        normal = np.stack([-east / dx, -north / dy, np.ones_like(east)], axis=-1)
+        return south_west + across * east + up * north, normal / np.linalg.norm(normal, axis=-1, keepdims=True)
+
+    def csv(self) -> bytes:
+        """Heights in mm with no header, the first row north."""
+        return "".join(
+            ",".join(f"{mm:.4f}" for mm in row) + "\n" for row in (self.heights[::-1] * 1000).tolist()
+        ).encode()
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What a file holds. `heights` has its first row north, and NaN where there is no data."""
+
+    heights: Floats
+    width: float
+    depth: float
+    """West to east and south to north, in one unit."""
+    height_per_width_unit: float | None = None
+    """The unit of `heights` in that unit, if the file says."""
+    in_mm: bool = False
+    """Whether `heights`, and the extent if it is known, are taken to be in mm."""
