@@ -2,7 +2,9 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 from helpers import cli, cli_json
 
 
@@ -28,6 +30,10 @@ def test_mobility_names_the_loops_that_would_bind():
         ("build", "missing.toml"),
         ("build", "--out", "/dev/null/out"),
         ("path", "--band", "nan"),
+        ("simulate", "--step", "0.1"),
+        ("simulate", "--rpm", "fast"),
+        ("simulate", "--plot", "run.doc"),
+        ("terrain", "missing.stl"),
         ("mobility", "--legs", "-3"),
     ],
 )
@@ -47,3 +53,22 @@ def test_quick_commands_load_no_heavy_library(built, tmp_path, command):
     loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert result.returncode == 0 and "typer" in loaded
     assert not loaded & {"cadquery", "numba", "pybullet", "mujoco", "scipy", "matplotlib", "shapely"}
+
+
+def test_terrain_then_simulate_with_every_output(tmp_path):
+    assert (
+        cli_json("terrain", "bumps", "--relief", 8, "--out", "g.csv", "--plot", "g.png", cwd=tmp_path)["relief_mm"] == 8
+    )
+    files = ("--csv", "run.csv", "--plot", "run.png", "--animation", "run.gif")
+    figures = cli_json("simulate", "--terrain", "g.csv", "--seconds", 0.4, "--rpm", "60,50", *files, cwd=tmp_path)
+    trajectory = np.genfromtxt(tmp_path / "run.csv", delimiter=",", names=True)
+    assert np.hypot(*(trajectory[k][-1] - trajectory[k][0] for k in ("x_m", "y_m"))) == pytest.approx(
+        figures["distance_m"], abs=1e-6
+    )
+    assert trajectory["left_crank_deg"][-1] > 1.1 * trajectory["right_crank_deg"][-1] > 100
+    first, *_, last = (
+        np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(Image.open(tmp_path / "run.gif"))
+    )
+    assert (first != last).any(axis=2).mean() > 0.1, "the picture moves"
+    assert Image.open(tmp_path / "run.png").size[0] > 1000
+    assert cli("terrain", "g.csv", "--out", "g.csv", cwd=tmp_path).returncode == 2

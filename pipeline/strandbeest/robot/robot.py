@@ -89,8 +89,8 @@ class Motor:
 
     @property
     def speed_gain(self) -> float:
-        """The controller's torque for each rad/s of error. It gives full torque 2% below its target."""
-        return 50 * self.stall_torque / self.free_speed
+        """The controller's torque for each rad/s of error. It gives full torque 0.5% below its target."""
+        return 200 * self.stall_torque / self.free_speed
 
     def torque_limit(self, speed: Any) -> Any:
         """The most that it can drive with at `speed`. Turned backward, it gives its stall torque."""

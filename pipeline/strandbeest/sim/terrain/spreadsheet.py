@@ -15,7 +15,7 @@ def read_grid(path: Path) -> Survey:
     """Titles, a header row and a column of row labels are passed over."""
     rows = [(line, row) for line, row in read_rows(path) if not row[0].startswith("#") or row[0].lower() in _NO_DATA]
     header: list[str] = []
-    while rows and not _is_data(rows[0][1]):
+    while rows and (not _is_data(rows[0][1]) or _is_title(rows[0][1], rows[-1][1])):
         header = rows.pop(0)[1]
     if not rows:
         raise InputError(f"{path} has no rows of numbers.")
@@ -29,6 +29,11 @@ def read_grid(path: Path) -> Survey:
     labelled = not any(map(_number, first)) or (len(header) >= width and not header[0] and _counts(first))
     heights = np.array([[_height(path, line, cell) for cell in row[labelled:width]] for line, row in rows])
     return Survey(heights, heights.shape[1] - 1, heights.shape[0] - 1, in_mm=True)
+
+
+def _is_title(row: list[str], last: list[str]) -> bool:
+    """Such as `Survey, 2026`: it starts with words, and the data does not."""
+    return row[0].lower() not in _NO_DATA and not _number(row[0]) and (_number(last[0]) or len(row) < len(last))
 
 
 def _is_data(row: list[str]) -> bool:

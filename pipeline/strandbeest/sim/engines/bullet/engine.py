@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,9 @@ from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.sim.terrain.standing import start_pose
 
 LARGEST_STEP_S = 0.0025
+_HEADINGS = (0, np.pi / 4)
+"""PyBullet's friction is a square fixed in the world. Met at a slant it steers the walker, and met squarely it resists
+turning too much. So the walker meets it side on and corner on by turns: that is symmetric, and nearly a circle."""
 
 
 def add_ground(client: int, terrain: Terrain | None) -> int:
@@ -53,13 +57,13 @@ class PybulletEngine:
         self.walker = load_pybullet(urdf_path, client, step_s=step_s, visuals=False)
         position, quaternion = start_pose(robot, terrain)
         self.walker.place(position, np.roll(quaternion, -1))
-        self._true_from_simulated = Rotation.identity()
+        self._true_from_simulated, self._headings = Rotation.identity(), cycle(_HEADINGS)
         loaded = {joint.name: column for column, joint in enumerate(self.walker.robot.joints)}
         self._columns = [loaded.get(joint.name, -1) for joint in robot.joints]  # a merged slide stays at 0
         self._feet = {self.walker.links[foot.body]: index for index, foot in enumerate(robot.feet)}
 
     def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
-        walker, turn, rows = self.walker, self._true_from_simulated, []
+        walker, rows = self.walker, []
         walker.drive(*speeds)
         started = time.process_time()
         for _ in range(samples):
@@ -68,15 +72,15 @@ class PybulletEngine:
                 walker.step()
                 torque += walker.motor_torques / steps_each
                 forces += self._forces() / steps_each
-            position, quaternion = walker.base_pose()
+            (position, quaternion), turn = walker.base_pose(), self._true_from_simulated
             joints = np.append(walker.joint_positions, 0)[self._columns]
             feet, closures = np.split(turn.apply(forces), [len(self._feet)])
             quaternion = (turn * Rotation.from_quat(quaternion)).as_quat(scalar_first=True)
             rows.append(
                 (turn.apply(position), quaternion, joints[self.robot.motor_columns], torque, feet, joints, closures)
             )
+            self._turn_world(next(self._headings))
         self.stepping_cpu_s += time.process_time() - started
-        self._face_along_x()
         return Samples(*map(np.array, zip(*rows, strict=True)))
 
     def _forces(self) -> Floats:
@@ -91,12 +95,9 @@ class PybulletEngine:
                 forces[row] -= pybullet.getConstraintState(self.walker.constraints[closure.name], **self._on)
         return forces
 
-    def _face_along_x(self) -> None:
-        """Turn the whole world until the walker faces +x.
-
-        PyBullet's friction is a square aligned with the world, which steers a walker that heads any other way.
-        """
-        turn = Rotation.from_euler("z", -pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2])
+    def _turn_world(self, heading: float) -> None:
+        """Turn the ground and the walker together, until the walker has this heading. See `_HEADINGS`."""
+        turn = Rotation.from_euler("z", heading - pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2])
         velocities = turn.apply(pybullet.getBaseVelocity(self.walker.body, **self._on))
         for body in (self._ground, self.walker.body):
             position, quaternion = pybullet.getBasePositionAndOrientation(body, **self._on)
