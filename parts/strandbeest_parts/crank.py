@@ -10,7 +10,7 @@ from shapely import Polygon
 
 from strandbeest_parts.hardware import COUNTERSUNK_DIAMETER, NUT_FLATS, SCREW_DIAMETER
 from strandbeest_parts.outline import bar, disc, regular
-from strandbeest_parts.part import Frame, Label, Part, Prism
+from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
 
 WEB_THICKNESS = 9.0
 WEB_WIDTH = 13.0
@@ -26,7 +26,7 @@ _BORE = SCREW_DIAMETER + 0.2
 _SNUG = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Feature:
     """What one end of a web adds and takes away."""
 
@@ -36,6 +36,7 @@ class Feature:
     holes: tuple[Prism, ...] = ()
 
 
+@remembered
 def pin(at: complex, facing: complex, length: float, head_depth: float) -> Feature:
     """A pin with its key, and a countersink that leaves the screw's head `head_depth` inside the web."""
     shoulder, mouth = WEB_THICKNESS + length, COUNTERSUNK_DIAMETER + 0.4
@@ -53,6 +54,7 @@ def pin(at: complex, facing: complex, length: float, head_depth: float) -> Featu
     )
 
 
+@remembered
 def socket(at: complex, facing: complex) -> Feature:
     """Takes the key of the next pin out, and holds its nut."""
     side, floor = KEY + _SNUG, WEB_THICKNESS - NUT_POCKET_DEPTH
@@ -66,11 +68,13 @@ def socket(at: complex, facing: complex) -> Feature:
     return Feature(at, 0, holes=holes)
 
 
+@remembered
 def bore(outline: Polygon) -> Feature:
     """A hole right through on the axis: for the motor's shaft, or the outer plate's stub axle."""
     return Feature(0, WEB_THICKNESS / 2, holes=(Prism(outline, 0, WEB_THICKNESS),))
 
 
+@remembered
 def web(name: str, inner: Feature, outer: Feature) -> Part:
     """`inner` faces the motor."""
     span = outer.at - inner.at

@@ -4,7 +4,7 @@ import shapely
 
 from strandbeest_parts.hardware import SCREW_DIAMETER
 from strandbeest_parts.outline import disc, filleted
-from strandbeest_parts.part import Frame, Part, Prism
+from strandbeest_parts.part import Frame, Part, Prism, remembered
 
 HALF_WIDTH = 29.0
 """From the middle to each tie rod."""
@@ -15,6 +15,7 @@ _LOAD_WIDTH = 2 * HALF_WIDTH - EYE - 2
 _LOAD_G_MM3 = 0.0016
 
 
+@remembered
 def deck(underside: float, tie_height: float, length: float) -> Part:
     """It prints standing on one end. The motor mounts close both ends, and it holds them apart."""
     reach = HALF_WIDTH + WALL / 2 - _CORNER
@@ -30,6 +31,7 @@ def deck(underside: float, tie_height: float, length: float) -> Part:
     )
 
 
+@remembered
 def load(name: str, mass_g: float, length: float) -> Part:
     """A block as dense as a battery pack, standing on y = 0."""
     block = shapely.box(-_LOAD_WIDTH / 2, 0, _LOAD_WIDTH / 2, max(1, mass_g / _LOAD_G_MM3 / _LOAD_WIDTH / length))

@@ -1,10 +1,10 @@
 """A leg's links: flat bars between pins, with a round foot where one ends on the ground."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from strandbeest_parts.outline import bar, bow, disc, filleted
-from strandbeest_parts.part import Frame, Label, Part, Prism
+from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
 
 FILLET = 3.0
 
@@ -25,7 +25,9 @@ class Bar:
     sagitta: float = 0.0
 
 
-def link(name: str, eyes: Mapping[str, Eye], bars: Sequence[Bar], width: float, thickness: float) -> Part:
+@remembered
+def link(name: str, pins: tuple[tuple[str, Eye], ...], bars: tuple[Bar, ...], width: float, thickness: float) -> Part:
+    eyes = dict(pins)
     shapes = [disc(eye.outside, eye.at) for eye in eyes.values()]
     for each in bars:
         start, end = eyes[each.start], eyes[each.end]

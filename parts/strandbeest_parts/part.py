@@ -1,7 +1,7 @@
 """The one description of a part that solids, collision checks and masses are all read from."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -9,6 +9,10 @@ import shapely
 from shapely import Polygon, affinity
 
 from strandbeest_parts.outline import moved
+
+
+remembered = lru_cache(maxsize=512)
+"""The same dimensions give the very same part, so a sweep draws and weighs it once."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The frame's plates: a light truss from the crank axis to each rod. They print with their inner face up."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,7 +10,7 @@ from strandbeest_parts.crank import PIN_DIAMETER
 from strandbeest_parts.hardware import SCREW_DIAMETER
 from strandbeest_parts.motor import wire_slot
 from strandbeest_parts.outline import bar, disc, filleted, grown, vertices, xy
-from strandbeest_parts.part import Frame, Label, Part, Prism
+from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
 
 THICKNESS = 4.0
 MOTOR_FACE = 2.0
@@ -20,8 +19,12 @@ SLEEVE_WALL = 1.8
 _BAR = 8.0
 _MOTOR_FIT = 0.1
 
+Rods = tuple[tuple[str, complex], ...]
+"""Each rod's name and place."""
 
-def _truss(name: str, rods: Mapping[str, complex], hub: Polygon) -> Part:
+
+def _truss(name: str, places: Rods, hub: Polygon) -> Part:
+    rods = dict(places)
     rim = vertices(shapely.MultiPoint(xy([0, *rods.values()])).convex_hull)
     edges = [*pairwise(rim), *((0, at) for at in rods.values())]
     shapes = [hub, *(bar(start, end, _BAR) for start, end in edges), *(disc(11, at) for at in rods.values())]
@@ -36,13 +39,15 @@ def _truss(name: str, rods: Mapping[str, complex], hub: Polygon) -> Part:
     )
 
 
-def outer_plate(rods: Mapping[str, complex], axle_length: float) -> Part:
+@remembered
+def outer_plate(rods: Rods, axle_length: float) -> Part:
     """Carries the stub axle on which the crank's last web turns."""
     plate = _truss("outer-plate", rods, disc(16))
     return replace(plate, material=(*plate.material, Prism(disc(PIN_DIAMETER), THICKNESS, THICKNESS + axle_length)))
 
 
-def bearing_plate(rods: Mapping[str, complex], bore: float) -> Part:
+@remembered
+def bearing_plate(rods: Rods, bore: float) -> Part:
     """Holds a long crank in the middle."""
     plate = _truss("bearing-plate", rods, disc(16))
     return replace(plate, holes=(*plate.holes, Prism(disc(bore), 0, THICKNESS)))
@@ -52,7 +57,8 @@ def sleeve_outline(case: Polygon) -> Polygon:
     return case.buffer(_MOTOR_FIT + SLEEVE_WALL)
 
 
-def motor_mount(rods: Mapping[str, complex], case: Polygon, motor_length: float, shaft_diameter: float) -> Part:
+@remembered
+def motor_mount(rods: Rods, case: Polygon, motor_length: float, shaft_diameter: float) -> Part:
     """The inner plate. Its sleeve takes the motor's torque, and is longer than the motor to hold the stop as well."""
     plate = _truss("motor-mount", rods, sleeve_outline(case).buffer(1.5))
     back = MOTOR_FACE + motor_length

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
@@ -11,7 +13,7 @@ from strandbeest_parts.outline import bar
 @pytest.fixture(scope="module")
 def rigid_tracks(design):
     tracks = leg_tracks(design, sample_angles(design), 0, False)
-    return [type(t)(t.origin, t.direction, Slack(0 * t.slack.shift, 0 * t.slack.turn), t.leg) for t in tracks.values()]
+    return [replace(t, slack=Slack(0 * t.slack.shift, 0 * t.slack.turn)) for t in tracks.values()]
 
 
 @given(st.integers(0, 7), st.integers(0, 7), st.complex_numbers(max_magnitude=50), st.floats(4, 40), st.floats(2, 9))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 from slicer import filament_g, slice_part
 from strandbeest import make_kit
+from strandbeest.design.schema import Printing
 from strandbeest.kit.export import part_files
 from strandbeest.kit.inertia import prism_inertia
 from strandbeest.kit.mass import as_made, outline_volume
@@ -38,7 +39,7 @@ def test_solid_tensors_agree_with_trimesh_and_with_the_outlines(made):
 
 def test_a_sparse_core_moves_mass_to_the_skin(kit):
     web = next(part for part in kit.quantities if part.name == "web-end")
-    full, sparse = (as_made(web, outline_volume(web), changed(f"print.infill={infill}")) for infill in (1, 0))
+    full, sparse = (as_made(web, outline_volume(web), Printing(infill=infill), 1) for infill in (1, 0))
     assert sparse.mass < 0.8 * full.mass
     assert np.all(np.diag(sparse.tensor) / sparse.mass > np.diag(full.tensor) / full.mass)
 

@@ -27,7 +27,7 @@ def test_a_positive_bow_goes_to_the_left():
 )
 def test_any_link_is_a_watertight_solid_true_to_its_outline(length, x, y, width, sagitta, foot):
     eyes = {"A": Eye(0, 13, 8.2), "B": Eye(length + 0j, width, 3.2), "F": Eye(complex(x, y + 15), foot, 0)}
-    part = link("abc", eyes, [Bar("A", "B", sagitta), Bar("A", "F"), Bar("B", "F")], width, 3)
+    part = link("abc", tuple(eyes.items()), (Bar("A", "B", sagitta), Bar("A", "F"), Bar("B", "F")), width, 3)
     mesh = mesh_of(solid(part), part.name, 0.01, 0.3)
     (section,) = part.sections()
     assert mesh.volume == pytest.approx(3 * section.outline.area, rel=0.015)

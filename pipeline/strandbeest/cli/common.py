@@ -26,7 +26,7 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in --set lengths.m=14.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-Engine = Annotated[str, typer.Option(metavar="NAME", help="mujoco or pybullet.")]
+Engine = Annotated[str, typer.Option(metavar="NAME", help="mujoco, pybullet or reduced.")]
 TerrainSource = Annotated[str | None, typer.Option("--terrain", metavar="FILE", help=TERRAIN_HELP)]
 Size = Annotated[
     float | None, typer.Option(metavar="MM", help="The terrain's longer side. By default 4000, or an STL's.")

@@ -40,7 +40,11 @@ class Design:
     def __post_init__(self) -> None:
         if faults := list(self._name_faults()) or list(self._value_faults()):
             raise InputError("\n".join(faults))
+
+    def checked(self) -> "Design":
+        """Also require that the linkage turns. Only a sweep's base may skip this, as its rows may mend it."""
         require_whole_turn(self.turn)
+        return self
 
     @cached_property
     def lengths(self) -> dict[str, float]:

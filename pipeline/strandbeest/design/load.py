@@ -15,6 +15,16 @@ from strandbeest.linkage.tables import parse_toml, read_text, validate
 
 def load_design(path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None) -> Design:
     """Read and check a design. With no path it is the default walker. `changes` is as in `{"lengths.m": 14}`."""
+    return read_design(path, changes).checked()
+
+
+def change_design(design: Design, changes: Mapping[str, Any]) -> Design:
+    """Another design on the same linkage. It is not yet `checked`."""
+    file = validate(DesignFile, apply_changes(design.file.model_dump(exclude_none=True), changes))
+    return Design(file, design.linkage, design.linkage_text)
+
+
+def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] | None) -> Design:
     values = _lower_keys(parse_toml(read_text(Path(path)), path)) if path else {}
     changes = {key.strip().lower(): value for key, value in (changes or {}).items()}
     file = validate(DesignFile, apply_changes(values, changes))

@@ -33,6 +33,18 @@ class Track:
     direction: Points
     slack: Slack
     leg: tuple[float, bool] | None
+    stray: Floats
+    """At each angle, the furthest that play can move any of its pins."""
+
+    def at(self, indices: np.ndarray) -> "Track":
+        return Track(self.origin[indices], self.direction[indices], self.slack[indices], self.leg, self.stray[indices])
+
+    def mirrored(self) -> "Track":
+        """In the mirrored leg, given evenly spaced angles from 0."""
+        count = len(self.origin)
+        seen = self.at((count // 2 - np.arange(count)) % count)
+        slack = Slack(-seen.slack.shift.conj(), -seen.slack.turn)
+        return Track(-seen.origin.conj(), -seen.direction.conj(), slack, self.leg and (self.leg[0], True), seen.stray)
 
     def place(self, points: Points | complex) -> Points:
         return self.origin + self.direction * points
@@ -60,7 +72,7 @@ class Outline:
 
     @cached_property
     def stray(self) -> Floats:
-        return self.track.slack.bound(self.centres, self.radius)
+        return self.track.slack.bound(self.centres) + self.radius * abs(self.track.slack.turn).sum(axis=(1, 2))
 
     @cached_property
     def inside(self) -> shapely.Geometry:
@@ -95,11 +107,18 @@ def sample_angles(design: Design) -> Floats:
 def leg_tracks(design: Design, angles: Floats, phase_deg: float, mirrored: bool) -> dict[str, Track]:
     motion = design.motion(angles + np.radians(phase_deg), mirrored)
     slack = leg_slack(motion, design.hole_clearances)
-    tracks = {link: Track(*motion.pose(link), slack[link], (phase_deg, mirrored)) for link in design.linkage.links}
     still = np.zeros(len(angles), complex)
-    tracks[FRAME] = Track(still, still + 1, slack[FRAME], None)
-    tracks[CRANK] = Track(still, np.exp(1j * angles), slack[CRANK], None)
-    return tracks
+    poses = {link: motion.pose(link) for link in design.linkage.links}
+    poses |= {FRAME: (still, still + 1), CRANK: (still, np.exp(1j * angles))}
+    return {
+        body: Track(
+            *poses[body],
+            slack[body],
+            (phase_deg, mirrored) if body in design.linkage.links else None,
+            np.max([slack[body].bound(motion.pins[pin]) for pin in pins], axis=0),
+        )
+        for body, pins in design.linkage.bodies.items()
+    }
 
 
 def placed(shape: shapely.Geometry, origins: Points, directions: Points) -> np.ndarray:
@@ -108,8 +127,8 @@ def placed(shape: shapely.Geometry, origins: Points, directions: Points) -> np.n
     return shapely.set_coordinates(np.full(len(origins), shape), xy(points.ravel()))
 
 
-def smallest_gap(first: Outline, second: Outline, stop_below: float = -np.inf) -> Gap:
-    """Over a whole turn, with every joint's play at its worst. It returns early with any gap under `stop_below`."""
+def smallest_gap(first: Outline, second: Outline) -> Gap:
+    """Over a whole turn, with every joint's play at its worst."""
     big, small = (first, second) if first.radius > second.radius else (second, first)
     (big_core, big_skin), (small_core, small_skin) = big.core, small.core
     stray = big.stray + small.stray
@@ -129,8 +148,6 @@ def smallest_gap(first: Outline, second: Outline, stop_below: float = -np.inf) -
         exact = abs(across) - big_skin - small_skin
         worst = exact - _closing(big.track, small.track, at, ends[:, 0], np.exp(1j * np.angle(across)))
         best = min(best, Gap(float(worst.min()), int(at[worst.argmin()])))
-        if best.mm < stop_below:
-            break
         for offset in range(1 - stride, stride):
             near = (at + offset) % count
             at_least[near] = np.maximum(at_least[near], exact - abs(offset) * travel - stray[near])

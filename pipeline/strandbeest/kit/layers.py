@@ -3,21 +3,22 @@
 A mirrored leg is the same parts turned over: its layers run the other way, and so do its screws.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import product
-
-from strandbeest_parts import crank
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement, product
 
 from strandbeest.kit.clearance import SAFE_GAP_MM, WANTED_GAP_MM
 from strandbeest.kit.stack import AXIAL_SAFE_GAP_MM, Spacing
+from strandbeest_parts import crank
 
 MOST_LAYERS = 12
 WEBS = "the crank webs"
+_LEAST_GAP_MM = SAFE_GAP_MM + 0.07
+"""A little over what the final check asks, since that measures on slightly grown outlines."""
 
-GapBetween = Callable[[str, str, bool], float]
-"""How near two things ever come in 2D: links, `screw(pin)`s or WEBS. The second may be in the mirrored leg."""
+Pair = tuple[str, str, bool]
+"""Two links, `screw(pin)`s or WEBS, and whether the second is in the mirrored leg."""
 Span = tuple[float, float]
 
 
@@ -33,104 +34,134 @@ class Layering:
     """For each screw, whether its head is on the side of layer 0."""
 
 
-def find_layering(spacing: Spacing, gap_between: GapBetween) -> Layering | None:
+@dataclass(frozen=True)
+class _Way:
+    """One way round for a screw: its extent in the bay, and the layers that it passes, as bits."""
+
+    head_inward: bool
+    span: Span
+    passes: int
+    overhangs: Span
+
+
+def find_layering(spacing: Spacing, gaps: Mapping[Pair, float]) -> Layering | None:
     """The narrowest bay, roomy if it can be; then the shortest screws, and then the least sticking out."""
-    gap_between = cache(gap_between)
-    for count, needed in product(range(2, MOST_LAYERS + 1), (WANTED_GAP_MM, SAFE_GAP_MM)):
-        if layering := _Search(spacing, gap_between, count, needed).best():
-            return layering
+    roomy, tight = (frozenset(pair for pair, gap in gaps.items() if gap < mm) for mm in (WANTED_GAP_MM, _LEAST_GAP_MM))
+    for count in range(2, MOST_LAYERS + 1):
+        if layering := _best(spacing, tight, count):
+            return _best(spacing, roomy, count) or layering
     return None
 
 
+@lru_cache(maxsize=4096)
+def _best(spacing: Spacing, meeting: frozenset[Pair], count: int) -> Layering | None:
+    search = _Search(spacing, meeting, count)
+    search.place({}, {}, 0)
+    return search.found
+
+
+@lru_cache(maxsize=4096)
+def _ways(spacing: Spacing, count: int, pin: str, layers: tuple[int, ...]) -> tuple[_Way, ...]:
+    width, margin = spacing.bottom(count), _margin(spacing)
+    inward, outward = (
+        spacing.screw_stack(pin, layers),
+        spacing.screw_stack(pin, [count - 1 - layer for layer in layers]),
+    )
+    spans = {True: (inward.head, inward.tip), False: (width - outward.tip, width - outward.head)}
+    return tuple(
+        _Way(
+            head_inward,
+            (low, high),
+            sum(1 << n for n in range(count) if low < spacing.top(n) + margin and spacing.bottom(n) < high + margin),
+            (max(0, margin - low), max(0, high + margin - width)),
+        )
+        for head_inward, (low, high) in spans.items()
+    )
+
+
+def _margin(spacing: Spacing) -> float:
+    return spacing.largest_float + AXIAL_SAFE_GAP_MM - 1e-6
+
+
 class _Search:
-    def __init__(self, spacing: Spacing, gap_between: GapBetween, count: int, needed_mm: float) -> None:
+    """Depth first, a link at a time, for as long as every finished screw can still point some way."""
+
+    def __init__(self, spacing: Spacing, meeting: frozenset[Pair], count: int) -> None:
         self.spacing, self.count = spacing, count
-        self.meets = lambda first, second, mirrored: gap_between(first, second, mirrored) < needed_mm
-        self.linkage = spacing.design.linkage
-        self.width = spacing.bottom(count)
-        self.margin = spacing.largest_float + AXIAL_SAFE_GAP_MM - 1e-6
-        self.links_at = {pin: self.linkage.bodies_with(pin) for pin in self.linkage.screw_pins}
-        self.stack = cache(spacing.screw_stack)
+        self.meeting = meeting | {(second, first, mirrored) for first, second, mirrored in meeting}
+        linkage = spacing.design.linkage
+        self.links, self.hands = list(linkage.links), linkage.hands
+        self.links_at = {pin: linkage.bodies_with(pin) for pin in linkage.screw_pins}
+        self.finishes = {link: [pin for pin, own in self.links_at.items() if own[-1] == link] for link in self.links}
+        self.met = cache(self._links_met)
         self.cost = (float("inf"), 0.0)
+        self.found: Layering | None = None
 
-    def best(self) -> Layering | None:
-        found = None
-        for layers, options in self._assignments({}):
-            for choice in product(*options.values()):
-                spans = {pin: span for pin, (_, span) in zip(options, choice, strict=True)}
-                cost = (self._screw_length(layers), round(sum(self._overhangs(spans)), 6))
-                if cost < self.cost and self._screws_clear(spans):
-                    heads = {pin: inward for pin, (inward, _) in zip(options, choice, strict=True)}
-                    self.cost, found = cost, Layering(self.count, layers, heads)
-        return found
-
-    def _assignments(self, layers: dict[str, int]) -> Iterator[tuple[dict[str, int], dict[str, list]]]:
-        """Depth first, a link at a time, while each finished screw can still point some way."""
-        options = {pin: self._directions(pin, layers) for pin in self._finished(layers)}
-        if not all(options.values()) or self._screw_length(layers) > self.cost[0]:
-            return
-        link = next((name for name in self.linkage.links if name not in layers), None)
-        if link is None:
-            yield layers, options
-            return
-        for layer in range(self.count):
+    def place(self, layers: dict[str, int], ways: dict[str, list[_Way]], screw_length: int) -> None:
+        if len(layers) == len(self.links):
+            return self._point_screws(layers, ways, screw_length)
+        link = self.links[len(layers)]
+        # Turning the whole bay over changes nothing, so the first link need try only half of it.
+        for layer in range(self.count if layers else (self.count + 1) // 2):
             trial = layers | {link: layer}
-            if not self._hits_a_link(link, self._span(layer), trial):
-                yield from self._assignments(trial)
+            if self._taken(link, trial) >> layer & 1:
+                continue
+            options, length = dict(ways), screw_length
+            for pin in self.finishes[link]:
+                own = tuple(trial[each] for each in self.links_at[pin])
+                length += max(own) - min(own)
+                near_webs = (screw(pin), WEBS, False) in self.meeting
+                options[pin] = [
+                    w for w in _ways(self.spacing, self.count, pin, own) if not (near_webs and any(w.overhangs))
+                ]
+            if length <= self.cost[0] and self._prune(options, trial):
+                self.place(trial, options, length)
+        return None
 
-    def _finished(self, layers: Mapping[str, int]) -> dict[str, tuple[int, ...]]:
-        return {
-            pin: tuple(layers[link] for link in links)
-            for pin, links in self.links_at.items()
-            if all(link in layers for link in links)
-        }
+    def _prune(self, options: dict[str, list[_Way]], layers: Mapping[str, int]) -> bool:
+        for pin, ways in options.items():
+            taken = self._taken(pin, layers)
+            options[pin] = [way for way in ways if not way.passes & taken]
+            if not options[pin]:
+                return False
+        return True
 
-    def _screw_length(self, layers: Mapping[str, int]) -> float:
-        return sum(max(own) - min(own) for own in self._finished(layers).values())
-
-    def _directions(self, pin: str, layers: Mapping[str, int]) -> list[tuple[bool, Span]]:
-        own = tuple(layers[link] for link in self.links_at[pin])
-        inward, outward = self.stack(pin, own), self.stack(pin, tuple(self.count - 1 - layer for layer in own))
-        options = [(True, (inward.head, inward.tip)), (False, self._turned((outward.head, outward.tip)))]
+    def _links_met(self, link_or_pin: str) -> list[tuple[str, bool]]:
+        name, own = (
+            (screw(link_or_pin), self.links_at[link_or_pin])
+            if link_or_pin in self.links_at
+            else (link_or_pin, [link_or_pin])
+        )
         return [
-            (head_inward, span)
-            for head_inward, span in options
-            if not self._hits_a_link(screw(pin), span, layers, skip=self.links_at[pin])
-            and not (max(self._overhangs({pin: span})) > 0 and self.meets(screw(pin), WEBS, False))
+            (link, mirrored)
+            for link, mirrored in product(self.links, self.hands)
+            if (name, link, mirrored) in self.meeting and (mirrored or link not in own)
         ]
 
-    def _hits_a_link(self, name: str, span: Span, layers: Mapping[str, int], skip: list[str] | None = None) -> bool:
-        return any(
-            self._overlap(span, self._span(layer), mirrored) and self.meets(name, link, mirrored)
-            for link, layer in layers.items()
-            for mirrored in self.linkage.hands
-            if mirrored or link not in (skip or [name])
-        )
+    def _taken(self, link_or_pin: str, layers: Mapping[str, int]) -> int:
+        """As bits, the layers that hold a link which this link or screw would meet."""
+        taken = 0
+        for link, mirrored in self.met(link_or_pin):
+            if link in layers:
+                taken |= 1 << (self.count - 1 - layers[link] if mirrored else layers[link])
+        return taken
 
-    def _screws_clear(self, spans: Mapping[str, Span]) -> bool:
-        # Whatever the pins' phases, screws from neighbouring bays must not reach each other across a web.
-        inward, outward = self._overhangs(spans)
-        reach = 2 * max(inward, outward) if self.linkage.mirrored else inward + outward
-        return reach <= crank.WEB_THICKNESS + self.margin and not any(
-            self._overlap(spans[first], spans[second], mirrored) and self.meets(screw(first), screw(second), mirrored)
-            for first, second, mirrored in product(spans, spans, self.linkage.hands)
-            if mirrored or first != second
-        )
+    def _point_screws(self, layers: dict[str, int], ways: dict[str, list[_Way]], screw_length: int) -> None:
+        for choice in product(*ways.values()):
+            inward, outward = (max((way.overhangs[end] for way in choice), default=0) for end in (0, 1))
+            cost, chosen = (screw_length, round(inward + outward, 6)), dict(zip(ways, choice, strict=True))
+            # Whatever the pins' phases, screws from neighbouring bays must not reach each other across a web.
+            reach = 2 * max(inward, outward) if len(self.hands) > 1 else inward + outward
+            if cost < self.cost and reach <= crank.WEB_THICKNESS + _margin(self.spacing) and self._screws_clear(chosen):
+                heads = {pin: way.head_inward for pin, way in chosen.items()}
+                self.cost, self.found = cost, Layering(self.count, layers, heads)
 
-    def _overhangs(self, spans: Mapping[str, Span]) -> tuple[float, float]:
-        """How far screws reach past each end of the bay, with room for play."""
-        starts, ends = (
-            [0.0, *(s - self.margin for s, _ in spans.values())],
-            [e + self.margin for _, e in spans.values()],
-        )
-        return -min(starts), max([self.width, *ends]) - self.width
-
-    def _span(self, layer: int) -> Span:
-        return self.spacing.bottom(layer), self.spacing.top(layer)
-
-    def _turned(self, span: Span) -> Span:
-        return self.width - span[1], self.width - span[0]
-
-    def _overlap(self, first: Span, second: Span, mirrored: bool) -> bool:
-        second = self._turned(second) if mirrored else second
-        return first[0] < second[1] + self.margin and second[0] < first[1] + self.margin
+    def _screws_clear(self, chosen: Mapping[str, _Way]) -> bool:
+        width, margin = self.spacing.bottom(self.count), _margin(self.spacing)
+        for (first, second), mirrored in product(combinations_with_replacement(chosen, 2), self.hands):
+            (low, high), span = chosen[first].span, chosen[second].span
+            start, end = (width - span[1], width - span[0]) if mirrored else span
+            level = (mirrored or first != second) and low < end + margin and start < high + margin
+            if level and (screw(first), screw(second), mirrored) in self.meeting:
+                return False
+        return True

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 import shapely
+from strandbeest.kit.kit import Kit
 from strandbeest_parts.part import Part, Prism
 
-from strandbeest.design.design import Design
 from strandbeest.design.schema import Printing
 from strandbeest.kit.inertia import NOTHING, Inertia, prism_inertia
 
@@ -21,14 +22,13 @@ _BRIDGE_MM = 0.38
 """The first solid layer over the core is a bridge, and is this thick whatever the layer height."""
 
 
-def as_made(part: Part, volume: Inertia, design: Design) -> Inertia:
+def as_made(part: Part, volume: Inertia, printing: Printing, density_g_mm3: float) -> Inertia:
     """`volume` is the part's solid at unit density. A bought part has its listed mass spread evenly through it."""
     if part.kind != "printed":
         return volume * (part.mass_g / volume.mass)
-    printing = design.file.print
     core = sum(map(prism_inertia, sparse_core(part, printing)), NOTHING)
     plastic = volume + core * (printing.infill - 1)
-    return plastic * ((1 - _never_laid_mm3(part, printing) / plastic.mass) * design.density_g_mm3)
+    return plastic * ((1 - _never_laid_mm3(part, printing) / plastic.mass) * density_g_mm3)
 
 
 def _rounding_mm(printing: Printing) -> float:
@@ -41,6 +41,15 @@ def _never_laid_mm3(part: Part, printing: Printing) -> float:
     walls = sum(each.outline.length * (each.top - each.bottom) for each in part.sections(up_tapers=0.5))
     bores = sum(each.outline.length * (each.top - each.bottom) for each in part.holes)
     return (walls * _rounding_mm(printing) + bores * printing.hole_compensation) / 2
+
+
+def outline_inertias(kit: Kit) -> dict[Part, Inertia]:
+    return {part: _from_outlines(part, kit.design.file.print, kit.design.density_g_mm3) for part in kit.quantities}
+
+
+@lru_cache(maxsize=2048)
+def _from_outlines(part: Part, printing: Printing, density_g_mm3: float) -> Inertia:
+    return as_made(part, outline_volume(part), printing, density_g_mm3)
 
 
 def outline_volume(part: Part) -> Inertia:

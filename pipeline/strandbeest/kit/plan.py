@@ -1,68 +1,115 @@
 """The planner: every choice about the kit that follows from how the linkage moves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
 
 import numpy as np
 import shapely
-from strandbeest_parts import crank, deck, hardware, motor, plate
-from strandbeest_parts.link import Bar
-from strandbeest_parts.outline import disc, moved, vertices
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
-from strandbeest.kit.clearance import SAFE_GAP_MM, Gap, Outline, Track, leg_tracks, sample_angles, smallest_gap
+from strandbeest.kit.capsules import Capsules
+from strandbeest.kit.clearance import SAFE_GAP_MM, Gap, Track, leg_tracks, sample_angles
 from strandbeest.kit.layers import MOST_LAYERS, WEBS, Layering, find_layering, screw
-from strandbeest.kit.shapes import choose_bars, link_parts, pivots
+from strandbeest.kit.shapes import choose_bars, disc_rows, link_rows, pivots
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.definition import CRANK
 from strandbeest.linkage.jam import require_room_for_play
+from strandbeest_parts import crank, deck, hardware, motor, plate
+from strandbeest_parts.link import Bar
 
 _ROOM_MM = 1.5
+_DECK_MM = (80.0, 170.0)
+"""Room for a battery and a controller; and, since it prints standing, what a small printer can reach."""
+_DECK_PER_LEG_HEIGHT = 0.85
+"""On a narrower track the walker slips more, rocks and veers."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """All that the layout needs to know of the linkage's lengths, in mm."""
+
+    pins: dict[str, dict[str, complex]]
+    """Each link's, in its own frame."""
+    pivots: dict[str, complex]
+    crank_radius: float
     bars: dict[str, tuple[Bar, ...]]
     layering: Layering
-    deck_underside_mm: float
-    tie_height_mm: float
+    deck_underside: float
+    shortest_deck: float
+    tie_height: float
+
+    def rounded(self, grain: float) -> "Plan":
+        """For estimates: similar designs then have parts in common, which are drawn and weighed only once."""
+
+        def near(value: float) -> float:
+            return grain * round(value / grain)
+
+        def snapped(places: dict[str, complex]) -> dict[str, complex]:
+            return {pin: complex(near(at.real), near(at.imag)) for pin, at in places.items()}
+
+        return replace(
+            self,
+            pins={link: snapped(places) for link, places in self.pins.items()},
+            pivots=snapped(self.pivots),
+            crank_radius=max(near(self.crank_radius), min(self.crank_radius, crank.NEAREST_PINS)),
+            bars={
+                link: tuple(replace(bar, sagitta=near(bar.sagitta)) for bar in bars) for link, bars in self.bars.items()
+            },
+        )
 
 
 def plan_kit(design: Design) -> Plan:
+    linkage = design.linkage
     require_room_for_play(design.turn, design.hole_clearances)
     angles = sample_angles(design)
-    tracks = {mirrored: leg_tracks(design, angles, 0, mirrored) for mirrored in design.linkage.hands}
-    bars = {link: choose_bars(design, link, tracks[False], angles) for link in design.linkage.links}
-    outlines = {mirrored: _outlines(design, bars, tracks[mirrored], mirrored) for mirrored in tracks}
-    met: dict[tuple[str, str], Gap] = {}
-
-    def gap_between(first: str, second: str, mirrored: bool) -> float:
-        gap = smallest_gap(outlines[False][first], outlines[mirrored][second], stop_below=SAFE_GAP_MM)
-        if gap.mm < SAFE_GAP_MM and not mirrored and first not in bars and second in bars:
-            met[first, second] = gap
-        return gap.mm
-
-    layering = find_layering(Spacing(design), gap_between)
+    tracks = leg_tracks(design, angles, 0, False)
+    pins = {link: design.turn.shape(link) for link in linkage.links}
+    bars = {link: choose_bars(design, link, pins[link], tracks, angles) for link in linkage.links}
+    leg = _leg_capsules(design, pins, bars, tracks)
+    gaps = _gaps(design, leg)
+    layering = find_layering(Spacing(design), {pair: gap.mm for pair, gap in gaps.items()})
     if layering is None:
-        clashes = [f"{a} meets link {b} at {np.degrees(angles[gap.angle_index]):.0f}°" for (a, b), gap in met.items()]
+        clashes = [
+            f"{second} meets link {first} at {np.degrees(angles[gap.angle_index]):.0f}°"
+            for (first, second, mirrored), gap in gaps.items()
+            if gap.mm < SAFE_GAP_MM and not mirrored and first in bars
+            if second in [screw(pin) for pin in linkage.screw_pins if pin not in pins[first]]
+        ]
         raise AssemblyError(
             f"No arrangement in up to {MOST_LAYERS} layers keeps the links clear of the screws: "
             f"{'; '.join(clashes[:4])}. Raise scale ({design.file.scale:g}), lower links.width "
             f"({design.file.links.width:g}), or change the lengths."
         )
-    underside = _deck_underside(design)
-    return Plan(bars, layering, underside, _tie_height(outlines[False], underside + 12))
+    underside, leg_height = _deck_underside(design), -design.turn.pins[linkage.feet[0]].imag.min()
+    shortest = float(np.clip(_DECK_PER_LEG_HEIGHT * leg_height, *_DECK_MM))
+    radius = design.lengths[linkage.crank]
+    return Plan(pins, pivots(design), radius, bars, layering, underside, shortest, _tie_height(leg, underside + 12))
 
 
-def _outlines(
-    design: Design, bars: dict[str, tuple[Bar, ...]], tracks: dict[str, Track], mirrored: bool
-) -> dict[str, Outline]:
-    shapes = {name: (part.footprint, name) for name, part in link_parts(design, bars).items()}
+def _leg_capsules(
+    design: Design, pins: dict[str, dict[str, complex]], bars: dict[str, tuple[Bar, ...]], tracks: dict[str, Track]
+) -> dict[str, Capsules]:
+    leg = {link: Capsules(link_rows(design, link, pins[link], bars[link]), tracks[link]) for link in bars}
     for pin in design.linkage.screw_pins:
         link = design.linkage.bodies_with(pin)[0]
-        shapes[screw(pin)] = disc(hardware.WASHER_DIAMETER, design.turn.shape(link)[pin]), link
-    shapes[WEBS] = disc(2 * design.lengths[design.linkage.crank] + crank.WEB_WIDTH), CRANK
-    return {name: Outline(moved(shape, mirrored=mirrored), tracks[body]) for name, (shape, body) in shapes.items()}
+        leg[screw(pin)] = Capsules(disc_rows(pins[link][pin], hardware.WASHER_DIAMETER), tracks[link])
+    leg[WEBS] = Capsules(disc_rows(0, 2 * design.lengths[design.linkage.crank] + crank.WEB_WIDTH), tracks[CRANK])
+    return leg
+
+
+def _gaps(design: Design, leg: dict[str, Capsules]) -> dict[tuple[str, str, bool], Gap]:
+    """Between every two things of a leg, and from each to the things of its mirror image."""
+    images = {track: track.mirrored() for track in {each.track for each in leg.values()} if design.linkage.mirrored}
+    legs = {
+        False: leg,
+        True: {name: Capsules(each.rows.conj(), images[each.track]) for name, each in leg.items() if images},
+    }
+    return {
+        (first, second, mirrored): leg[first].gap_to(legs[mirrored][second], SAFE_GAP_MM)
+        for first, second in combinations_with_replacement(leg, 2)
+        for mirrored in design.linkage.hands
+    }
 
 
 def motor_case(design: Design) -> shapely.Polygon:
@@ -75,12 +122,15 @@ def _deck_underside(design: Design) -> float:
     return float(np.ceil(max([plate.sleeve_outline(motor_case(design)).bounds[3], *rods]) + 1))
 
 
-def _tie_height(outlines: dict[str, Outline], lowest: float) -> float:
+def _tie_height(leg: dict[str, Capsules], lowest: float) -> float:
     """The tie rods run through every layer, so they go above all that passes beneath them."""
-    reach = deck.EYE / 2 + _ROOM_MM
-    for outline in outlines.values():
-        points = outline.track.place(vertices(shapely.segmentize(outline.core[0], 1.0))[:, None])
-        room = reach + outline.core[1] + outline.stray
+    for each in leg.values():
+        starts, ends, radii = each.rows.T
+        along = np.linspace(0, 1, int(abs(ends - starts).max() / 3) + 2)[:, None, None]
+        room = deck.EYE / 2 + _ROOM_MM + radii.real[:, None] + each.track.stray[::2]
+        points = each.track.origin[::2] + each.track.direction[::2] * (
+            starts[:, None] + along * (ends - starts)[:, None]
+        )
         rise = room**2 - (abs(points.real) - deck.HALF_WIDTH) ** 2
-        lowest = (points.imag + np.sqrt(np.maximum(rise, 0)))[rise > 0].max(initial=lowest)
+        lowest = (points.imag[rise > 0] + np.sqrt(rise[rise > 0])).max(initial=lowest)
     return float(np.ceil(lowest))

@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
-import shapely
-from strandbeest_parts import crank, hardware
-from strandbeest_parts.link import Bar, Eye, link
-from strandbeest_parts.outline import bow, xy
-from strandbeest_parts.part import Part
 
 from strandbeest.design.design import SCREW_MM, Design
 from strandbeest.errors import AssemblyError
-from strandbeest.kit.clearance import WANTED_GAP_MM, Track
+from strandbeest.kit.capsules import Capsules
+from strandbeest.kit.clearance import WANTED_GAP_MM, Gap, Track
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
-from strandbeest.linkage.solver import Floats
+from strandbeest.linkage.solver import Floats, Points
+from strandbeest_parts import crank, hardware
+from strandbeest_parts.link import Bar, Eye
+from strandbeest_parts.outline import bow
 
 _BOSS_WALL_MM = 2.4
+_BOW_PIECES = 12
 
 
 def pivots(design: Design) -> dict[str, complex]:
@@ -29,9 +29,9 @@ def pivots(design: Design) -> dict[str, complex]:
     return places
 
 
-def eyes(design: Design, name: str) -> dict[str, Eye]:
+def eyes(design: Design, name: str, places: Mapping[str, complex]) -> dict[str, Eye]:
     result = {}
-    for pin, at in design.turn.shape(name).items():
+    for pin, at in places.items():
         clearance, outside, hole = design.hole_clearances.get((name, pin)), design.file.links.width, 0.0
         if clearance:
             hole = clearance + (crank.PIN_DIAMETER if pin == CRANK_PIN else SCREW_MM)
@@ -43,21 +43,43 @@ def eyes(design: Design, name: str) -> dict[str, Eye]:
     return result
 
 
-def link_parts(design: Design, bars: Mapping[str, Sequence[Bar]]) -> dict[str, Part]:
-    size = design.file.links
-    return {name: link(name, eyes(design, name), bars[name], size.width, size.thickness) for name in bars}
+def disc_rows(at: complex, diameter: float) -> Points:
+    return np.array([[at, at, diameter / 2]], dtype=complex)
 
 
-def choose_bars(design: Design, name: str, tracks: Mapping[str, Track], angles: Floats) -> tuple[Bar, ...]:
+def link_rows(design: Design, name: str, places: Mapping[str, complex], bars: Sequence[Bar]) -> Points:
+    width = design.file.links.width
+    bosses = [disc_rows(eye.at, eye.outside) for eye in eyes(design, name, places).values() if eye.outside > width]
+    return np.vstack([*bosses, *(_bar_rows(places[bar.start], places[bar.end], bar.sagitta, width) for bar in bars)])
+
+
+def _bar_rows(start: complex, end: complex, sagitta: float, width: float) -> Points:
+    line = bow(start, end, sagitta, _BOW_PIECES + 1) if sagitta else np.array([start, end])
+    rows = np.empty((len(line) - 1, 3), complex)
+    rows[:, 0], rows[:, 1], rows[:, 2] = line[:-1], line[1:], width / 2 + abs(sagitta) / _BOW_PIECES**2
+    return rows
+
+
+def choose_bars(
+    design: Design, name: str, places: Mapping[str, complex], tracks: Mapping[str, Track], angles: Floats
+) -> tuple[Bar, ...]:
     """Bars between neighbouring pins, each bowed as little as it can be. One that cannot pass is left out."""
-    places = design.turn.shape(name)
+    obstacles = {
+        f"pivot rod {pin}": Capsules(disc_rows(at, hardware.WASHER_DIAMETER), tracks[FRAME])
+        for pin, at in pivots(design).items()
+        if pin not in places
+    }
+    if CRANK_PIN not in places:
+        obstacles["the crank pin"] = Capsules(
+            disc_rows(design.lengths[design.linkage.crank], crank.WEB_WIDTH), tracks[CRANK]
+        )
     bars, blocked = [], []
     for start, end in _edges(places):
-        sagitta, gap, obstacle, index = _best_bow(design, name, places[start], places[end], tracks)
-        if gap >= WANTED_GAP_MM / 2:
+        gap, obstacle, sagitta = _best_bow(places[start], places[end], design.file.links.width, tracks[name], obstacles)
+        if gap.mm >= WANTED_GAP_MM / 2:
             bars.append(Bar(start, end, sagitta))
         else:
-            blocked.append(f"{obstacle} at a crank angle of {np.degrees(angles[index]):.0f}°")
+            blocked.append(f"{obstacle} at a crank angle of {np.degrees(angles[gap.angle_index]):.0f}°")
     joined = {next(iter(places))}
     for _ in places:
         joined |= {pin for bar in bars if {bar.start, bar.end} & joined for pin in (bar.start, bar.end)}
@@ -84,32 +106,15 @@ def _edges(places: Mapping[str, complex]) -> list[tuple[str, str]]:
 
 
 def _best_bow(
-    design: Design, name: str, start: complex, end: complex, tracks: Mapping[str, Track]
-) -> tuple[float, float, str, int]:
-    """The sagitta, the gap that it leaves, and what comes nearest at which angle."""
-    own, track = design.linkage.links[name], tracks[name]
-    obstacles = [
-        (f"pivot rod {pin}", FRAME, at, hardware.WASHER_DIAMETER)
-        for pin, at in pivots(design).items()
-        if pin not in own
-    ]
-    if CRANK_PIN not in own:
-        obstacles.append(("the crank pin", CRANK, design.lengths[design.linkage.crank], crank.WEB_WIDTH))
-    if not obstacles:
-        return 0.0, np.inf, "", 0
-    world = [tracks[body].place(at) for _, body, at, _ in obstacles]
-    points = shapely.points(xy((np.array(world) - track.origin) / track.direction))
-    normal = 1j * track.direction * (end - start) / abs(end - start)
-    needed = [
-        (diameter + design.file.links.width) / 2 + (track.slack - tracks[body].slack).along(at, normal)
-        for (_, body, _, diameter), at in zip(obstacles, world, strict=True)
-    ]
+    start: complex, end: complex, width: float, track: Track, obstacles: Mapping[str, Capsules]
+) -> tuple[Gap, str, float]:
+    """The gap that it leaves, to what, and the sagitta."""
     options = []
-    for size in np.arange(0, 0.4 * abs(end - start), max(0.5, round(abs(end - start) / 100))):
-        for sagitta in (float(size), -float(size)) if size else (0.0,):
-            gaps = shapely.distance(shapely.LineString(xy(bow(start, end, sagitta, 17))), points) - needed
-            nearest, index = np.unravel_index(gaps.argmin(), gaps.shape)
-            options.append((sagitta, float(gaps.min()), obstacles[nearest][0], int(index)))
-            if gaps.min() >= WANTED_GAP_MM:
+    for size in np.arange(0, 0.4 * abs(end - start), max(0.5, round(abs(end - start) / 100))).tolist():
+        for sagitta in (size, -size) if size else (0.0,):
+            bar = Capsules(_bar_rows(start, end, sagitta, width), track)
+            gaps = [(bar.gap_to(obstacle, WANTED_GAP_MM / 2), name) for name, obstacle in obstacles.items()]
+            options.append((*min(gaps, default=(Gap(WANTED_GAP_MM, 0), "")), sagitta))
+            if options[-1][0].mm >= WANTED_GAP_MM:
                 return options[-1]
-    return max(options, key=lambda option: option[1])
+    return max(options)

@@ -46,7 +46,12 @@ def make_solid(part: Part, design: Design) -> Made:
     if not shape.isValid():
         raise CheckError(f"CadQuery made an invalid solid for {part.name}. A tiny change to the design should cure it.")
     to_print = solid(part, design.file.print.hole_compensation) if part.kind == "printed" else None
-    return Made(shape, as_made(part, volume_of(shape), design), mesh_of(shape, part.name, 0.02, 0.5), to_print)
+    return Made(
+        shape,
+        as_made(part, volume_of(shape), design.file.print, design.density_g_mm3),
+        mesh_of(shape, part.name, 0.02, 0.5),
+        to_print,
+    )
 
 
 def volume_of(shape: cq.Solid) -> Inertia:

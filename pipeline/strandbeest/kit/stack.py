@@ -40,11 +40,22 @@ class ScrewStack:
         return self.head + hardware.HEAD_HEIGHT + self.length
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Spacing:
     """A bay is the room between two crank webs. It has a gap below, between and above its layers."""
 
     design: Design
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        """Designs that differ only in their lengths, say, share a spacing and the layerings found for it."""
+        return isinstance(other, Spacing) and self._key == other._key
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        return self.design.linkage_text, self.thickness, *(fit.axial_play_mm for fit in self.design.fits.values())
 
     @cached_property
     def largest_float(self) -> float:

@@ -12,7 +12,7 @@ FRAME, CRANK = "frame", "crank"
 AXIS, CRANK_PIN = "O", "M"
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
-PinName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9]{0,11}$")]
+PinName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]{0,11}$")]
 Millimetres = Annotated[float, Field(strict=True, ge=-2000, le=2000)]
 Signed = Annotated[str, StringConstraints(pattern=r"^(-?[a-z][a-z0-9_]*|0)$")]
 """The name of a length, with a minus before it if wanted, or "0"."""

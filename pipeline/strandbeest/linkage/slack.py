@@ -34,10 +34,10 @@ class Slack:
         moves = (self._moves(points) * directions.conj()[:, None, None]).real
         return np.hypot(moves[..., 0], moves[..., 1]).sum(axis=1)
 
-    def bound(self, centres: Points, radius: float) -> Floats:
-        """No point of the body within `radius` of the centre moves further than this, in any direction."""
-        moves = abs(self._moves(centres)) + radius * abs(self.turn)
-        return np.hypot(moves[..., 0], moves[..., 1]).sum(axis=1)
+    def bound(self, points: Points) -> Floats:
+        """The body's point moves no further than this, in any direction."""
+        moves = self._moves(points).view(float)
+        return np.sqrt(np.einsum("ahk,ahk->ah", moves, moves)).sum(axis=1)
 
 
 def leg_slack(motion: Motion, clearances: Mapping[Hole, float]) -> dict[str, Slack]:
@@ -58,10 +58,11 @@ def leg_slack(motion: Motion, clearances: Mapping[Hole, float]) -> dict[str, Sla
     radii = np.array([clearances[hole] / 2 for hole in linkage.holes])
     response = np.linalg.inv(jacobian).reshape(count, size, -1, 2) * radii[:, None]
     response *= _near_jam_factor(motion, clearances)[:, None, None, None]
-    still = np.zeros_like(response[:, 0])
-    slack = {FRAME: Slack(still + 0j, still), CRANK: Slack(response[:, 0] + 1j * response[:, 1], still)}
+    response = np.ascontiguousarray(response.swapaxes(0, 1))
+    still = np.zeros_like(response[0])
+    slack = {FRAME: Slack(still + 0j, still), CRANK: Slack(response[0] + 1j * response[1], still)}
     for link, start in column.items():
-        slack[link] = Slack(response[:, start] + 1j * response[:, start + 1], response[:, start + 2])
+        slack[link] = Slack(response[start] + 1j * response[start + 1], response[start + 2])
     return slack
 
 

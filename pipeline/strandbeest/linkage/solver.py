@@ -1,7 +1,7 @@
 """Closed-form positions. Points are complex numbers x + iy in mm, in arrays over the crank angle."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,13 +27,11 @@ class Motion:
         first, second = (self.pins[pin] for pin in self.linkage.bodies[body][:2])
         return first, np.ones_like(first) if body == FRAME else (second - first) / abs(second - first)
 
-    def seen_from(self, body: str, points: Points) -> Points:
-        origin, direction = self.pose(body)
-        return (points - origin) / direction
-
     def shape(self, body: str) -> dict[str, complex]:
         """A body's pins in its own frame."""
-        return {pin: complex(self.seen_from(body, self.pins[pin])[0]) for pin in self.linkage.bodies[body]}
+        start = replace(self, pins={pin: self.pins[pin][:1] for pin in self.linkage.bodies[body]})
+        (origin,), (direction,) = start.pose(body)
+        return {pin: complex((at - origin) / direction) for pin, (at,) in start.pins.items()}
 
 
 def whole_turn(samples: int) -> Floats:
@@ -45,16 +43,18 @@ def circles_meet(dx: Any, dy: Any, first: Any, second: Any, side: Any) -> tuple[
 
     The side is the assembly branch. Nothing depends on an earlier angle, so no step size can jump to the other one.
     """
-    inverse = 1 / (dx * dx + dy * dy)
-    along = 0.5 + 0.5 * (first * first - second * second) * inverse
-    across = side * np.sqrt(first * first * inverse - along * along)
+    # No literal numbers here: compiled for single precision, they would drag the sums up to double.
+    squared = dx * dx + dy * dy
+    half_inverse = side * side / (squared + squared)
+    along = (squared + (first - second) * (first + second)) * half_inverse
+    across = side * np.sqrt(first * first * (half_inverse + half_inverse) - along * along)
     return along * dx - across * dy, along * dy + across * dx
 
 
 def offset_from(dx: Any, dy: Any, along: Any, left: Any) -> tuple[Any, Any]:
     """The point `along` the line from the origin to (dx, dy), and `left` of it."""
-    inverse = 1 / np.sqrt(dx * dx + dy * dy)
-    return (along * dx - left * dy) * inverse, (along * dy + left * dx) * inverse
+    length = np.sqrt(dx * dx + dy * dy)
+    return (along * dx - left * dy) / length, (along * dy + left * dx) / length
 
 
 def signed_length(lengths: Mapping[str, float], name: str) -> float:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from strandbeest_parts.part import Part
 
+from strandbeest.design.design import Design
 from strandbeest.kit import kit as kits
 from strandbeest.kit.inertia import NOTHING, Inertia
 from strandbeest.kit.kit import SIDES, Kit, Piece
@@ -14,7 +15,7 @@ from strandbeest.linkage import definition
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
-from strandbeest.kit.mass import as_made, outline_volume
+from strandbeest.kit.mass import outline_inertias
 from strandbeest.robot.feet import foot_hull, hull_name
 from strandbeest.robot.robot import Body, Closure, Colour, Foot, Joint, Mesh, Motor, Robot, Shape, translation
 
@@ -45,7 +46,7 @@ def solid_robot(kit: Kit, made: Mapping[Part, "Made"]) -> Robot:
 
 def outline_robot(kit: Kit) -> Robot:
     """The same machine with inertias from its outlines, and nothing to show. It needs no CadQuery."""
-    return _robot(kit, {part: as_made(part, outline_volume(part), kit.design) for part in kit.quantities}, {})
+    return _robot(kit, outline_inertias(kit), {})
 
 
 def _robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: dict[str, Mesh]) -> Robot:
@@ -60,28 +61,22 @@ def _robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: dict[str, Mesh]) 
     walker = _Walker(kit)
     for body, joint in _joints(kit):
         walker.add_joint(body, joint)
-    gearmotor = kit.design.motor
-    motors = tuple(
-        Motor(
-            side,
-            f"{side}_{FRAME}-{CRANK}",
-            gearmotor.stall_nm,
-            gearmotor.free_rpm * np.pi / 30,
-            gearmotor.gear_ratio,
-            gearmotor.rotor_kg_m2,
-        )
-        for side in SIDES
-    )
     return Robot(
         "strandbeest",
         tuple(walker.body(name, inertias, bool(meshes)) for name in walker.origins),
         tuple(walker.joints),
         tuple(walker.closures),
-        motors,
+        motors_of(kit.design),
         tuple(walker.feet()),
         kit.design.file.friction.ground,
         {name: Mesh(mesh.vertices * M_PER_MM, mesh.faces) for name, mesh in (meshes | hulls).items()},
     )
+
+
+def motors_of(design: Design) -> tuple[Motor, ...]:
+    each = design.motor
+    ratings = (each.stall_nm, each.free_rpm * np.pi / 30, each.gear_ratio, each.rotor_kg_m2)
+    return tuple(Motor(side, f"{side}_{FRAME}-{CRANK}", *ratings) for side in SIDES)
 
 
 def _joints(kit: Kit) -> Iterator[tuple[kits.Body, definition.Joint]]:

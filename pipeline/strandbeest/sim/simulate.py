@@ -20,7 +20,8 @@ from strandbeest.sim.run import Driver, Engine, run
 from strandbeest.sim.steering import WaypointDriver
 from strandbeest.sim.terrain.grid import Terrain
 
-ENGINES = ("mujoco", "pybullet")
+ENGINES = ("mujoco", "pybullet", "reduced")
+REDUCED_NOTE = "The reduced engine ignores clearance and axial play, takes feet as spheres, and gives no pin forces."
 SECONDS = 10.0
 MOST_SECONDS = 600
 SMALLEST_STEP_S = 5e-5
@@ -57,14 +58,27 @@ def simulate(
         warnings.simplefilter("always", UserWarning)
         started = start_engine(engine, design, terrain, step_s)
     driver: Driver = steering or (lambda _: speeds)
-    rollout = run(started, driver, seconds, partial(progress, f"Walking in {started.name}"), 0.05 if steering else 0.25)
+    rollout = run(
+        started,
+        driver,
+        seconds,
+        partial(progress, f"Walking in {started.name}"),
+        0.05 if steering else control_s(started),
+    )
     figures = measure(rollout)
     figures = replace(figures, notes=[*(str(each.message) for each in caught), *figures.notes])
+    if started.name == "reduced":
+        figures.notes.append(REDUCED_NOTE)
     if steering:
         figures = replace(figures, waypoints_reached=steering.reached, route_error_m=steering.error_m(rollout))
         if missed := len(waypoints_m) - steering.reached:
             figures.notes.append(f"The run ended with {missed} of {len(waypoints_m)} waypoints not reached.")
     return Simulation(figures, rollout, steering.route if steering else None)
+
+
+def control_s(engine: Engine) -> float:
+    """At constant speeds this only sets how often progress is shown."""
+    return 5.0 if engine.name == "reduced" else 0.25
 
 
 def crank_speeds(design: Design, rpm: float | Sequence[float] | None) -> list[float]:
@@ -84,12 +98,17 @@ def start_engine(name: str, design: Design, terrain: Terrain | None, step_s: flo
     if name == "mujoco":
         from strandbeest.sim.engines import mujoco
 
-        step_s = _checked_step(step_s, mujoco.STEP_S, mujoco.LARGEST_STEP_S, name)
+        step_s = checked_step(step_s, mujoco.STEP_S, mujoco.LARGEST_STEP_S, name)
         return mujoco.MujocoEngine(_robot(design), terrain, step_s)
+    if name == "reduced":
+        from strandbeest.sim.engines.reduced import engine as reduced
+
+        step_s, kit = checked_step(step_s, reduced.STEP_S, reduced.LARGEST_STEP_S, name), make_kit(design)
+        return reduced.ReducedEngine(kit, terrain, step_s, outline_robot(kit))
     from strandbeest.robot.writers import model_files
     from strandbeest.sim.engines.bullet import engine, walker
 
-    step_s, robot = _checked_step(step_s, walker.STEP_S, engine.LARGEST_STEP_S, name), _robot(design)
+    step_s, robot = checked_step(step_s, walker.STEP_S, engine.LARGEST_STEP_S, name), _robot(design)
     with scratch_folder(model_files(robot)) as folder:
         return engine.PybulletEngine(robot, terrain, step_s, folder / "robot.urdf")
 
@@ -98,7 +117,7 @@ def _robot(design: Design) -> Robot:
     return outline_robot(make_kit(design))
 
 
-def _checked_step(step_s: float | None, usual: float, largest: float, engine: str) -> float:
+def checked_step(step_s: float | None, usual: float, largest: float, engine: str) -> float:
     if step_s is None:
         return usual
     if not SMALLEST_STEP_S <= step_s <= largest:

@@ -123,7 +123,6 @@ def _gap_at_any_offset(first: Outline, second: Outline) -> Gap:
     count, track = len(second.centres), second.track
     gaps = []
     for shift in range(0, count, count // _OFFSETS):
-        at = np.roll(np.arange(count), shift)
-        turned = Track(track.origin[at], track.direction[at], track.slack[at], None)
+        turned = replace(track.at(np.roll(np.arange(count), shift)), leg=None)
         gaps.append(smallest_gap(first, replace(second, track=turned)))
     return min(gaps)

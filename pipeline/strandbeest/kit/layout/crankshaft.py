@@ -1,6 +1,7 @@
 """One side's crankshaft: its webs, the screws through their pins, and the shims beside the links."""
 
-import numpy as np
+import math
+
 from shapely import Polygon
 from strandbeest_parts import crank, hardware, motor, plate
 from strandbeest_parts.outline import disc, grown
@@ -34,7 +35,7 @@ def lay_crankshaft(kit: Pieces, spacing: Spacing, stations: Stations) -> None:
     face = stations.half_deck + plate.THICKNESS - plate.MOTOR_FACE
     kit.lay(shaft, BODY, face, turn=_facing(along[0].phase_deg), on=ON_AXIS, step=0)
     for station in along:
-        _lay_screw(kit, design, station)
+        _lay_screw(kit, station)
         _lay_shims(kit, spacing, station)
     slack = end_float(design.fits_at(AXIS)) / 2
     for part, out in spacing.fill_crank_pin(stations.outer_plate - spacing.gap, stations.outer_plate, slack):
@@ -42,11 +43,11 @@ def lay_crankshaft(kit: Pieces, spacing: Spacing, stations: Stations) -> None:
 
 
 def _facing(degrees: float) -> complex:
-    return complex(np.round(np.exp(1j * np.radians(degrees)), 15))
+    return complex(round(math.cos(math.radians(degrees)), 15), round(math.sin(math.radians(degrees)), 15))
 
 
-def _place(design: Design, station: Station, less_deg: float = 0) -> complex:
-    return 0 if station.bay is None else design.lengths[design.linkage.crank] * _facing(station.phase_deg - less_deg)
+def _place(station: Station, less_deg: float = 0) -> complex:
+    return station.radius * _facing(station.phase_deg - less_deg)
 
 
 def _shaft_outline(design: Design) -> Polygon:
@@ -57,18 +58,18 @@ def _screw_fit(station: Station) -> tuple[int, float]:
     """A stock length, and how deep to sink its head so that the tip ends flush with the far web."""
     span = 2 * crank.WEB_THICKNESS + station.width
     length = stock_length(span - crank.DEEPEST_HEAD, "The crank pin")
-    return length, span - length
+    return length, round(span - length, 6)
 
 
 def _web(design: Design, inner: Station | None, outer: Station | None) -> Part:
     """The web between two stations. The motor lies inside the first, and the outer plate beyond the last."""
     own_deg = inner.phase_deg if inner else outer.phase_deg if outer else 0
     if inner:
-        toward_motor = crank.pin(_place(design, inner, own_deg), 1, inner.width, _screw_fit(inner)[1])
+        toward_motor = crank.pin(_place(inner, own_deg), 1, round(inner.width, 6), _screw_fit(inner)[1])
     else:
         toward_motor = crank.bore(grown(_shaft_outline(design), 0.025))
     if outer:
-        toward_plate = crank.socket(_place(design, outer, own_deg), _facing(outer.phase_deg - own_deg))
+        toward_plate = crank.socket(_place(outer, own_deg), _facing(outer.phase_deg - own_deg))
     else:
         toward_plate = crank.bore(disc(crank.PIN_DIAMETER + design.hole_clearances[FRAME, AXIS]))
     if not inner or not outer:
@@ -80,11 +81,11 @@ def _web(design: Design, inner: Station | None, outer: Station | None) -> Part:
     return crank.web(name, toward_motor, toward_plate)
 
 
-def _lay_screw(kit: Pieces, design: Design, station: Station) -> None:
+def _lay_screw(kit: Pieces, station: Station) -> None:
     length, depth = _screw_fit(station)
 
     def lay(part: Part, out: float, step: int) -> Piece:
-        at, turn = _place(design, station), _facing(station.phase_deg)
+        at, turn = _place(station), _facing(station.phase_deg)
         return kit.lay(part, BODY, out, at=at, turn=turn, on=(station.axis,), step=step)
 
     screw = lay(
@@ -104,4 +105,4 @@ def _lay_shims(kit: Pieces, spacing: Spacing, station: Station) -> None:
     slack = end_float(design.fits_at(AXIS if station.bay is None else CRANK_PIN)) / 2
     for start, end in gaps_between(station.start, taken, station.end):
         for part, out in spacing.fill_crank_pin(start, end, slack):
-            kit.lay(part, BODY, out, at=_place(design, station), on=(station.axis,), step=station.step)
+            kit.lay(part, BODY, out, at=_place(station), on=(station.axis,), step=station.step)

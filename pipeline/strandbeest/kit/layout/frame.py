@@ -7,26 +7,25 @@ from strandbeest.design.design import SCREW_MM, Design
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
 from strandbeest.kit.layout.stations import Stations
 from strandbeest.kit.plan import Plan, motor_case
-from strandbeest.kit.shapes import pivots
 from strandbeest.kit.stack import Spacing, end_float, gaps_between
 from strandbeest.linkage.definition import AXIS, FRAME
 
 BODY = Body(FRAME)
 
 
-def rod_places(design: Design, plan: Plan) -> dict[str, complex]:
+def rod_places(plan: Plan) -> dict[str, complex]:
     ties = {"rear tie": -deck.HALF_WIDTH, "front tie": deck.HALF_WIDTH}
-    return pivots(design) | {name: complex(x, plan.tie_height_mm) for name, x in ties.items()}
+    return plan.pivots | {name: complex(x, plan.tie_height) for name, x in ties.items()}
 
 
 def lay_middle(kit: Pieces, design: Design, plan: Plan, stations: Stations) -> dict[str, Piece]:
     """What both sides share. Returns the rods by name."""
-    length = 2 * stations.half_deck
-    kit.lay(deck.deck(plan.deck_underside_mm, plan.tie_height_mm, length), BODY, -length / 2)
+    length = round(2 * stations.half_deck, 6)
+    kit.lay(deck.deck(plan.deck_underside, plan.tie_height, length), BODY, -length / 2)
     between_motors = length - 2 * (plate.MOTOR_FACE + design.motor.length_mm - plate.THICKNESS)
     stop = motor.motor_stop(motor_case(design), round(between_motors - 0.2, 3))
     kit.lay(stop, BODY, -stop.height / 2)
-    floor = plan.deck_underside_mm + deck.WALL + 0.05
+    floor = plan.deck_underside + deck.WALL + 0.05
     for name, mass_g in (("battery", design.file.load.battery_g), ("payload", design.file.load.payload_g)):
         if mass_g:
             block = deck.load(name, mass_g, length - 2)
@@ -34,15 +33,14 @@ def lay_middle(kit: Pieces, design: Design, plan: Plan, stations: Stations) -> d
             floor += block.footprint.bounds[3]
     rod = hardware.rod(stations.rod_length)
     return {
-        name: kit.lay(rod, BODY, -rod.height / 2, at=at, on=(f"rod {name}",))
-        for name, at in rod_places(design, plan).items()
+        name: kit.lay(rod, BODY, -rod.height / 2, at=at, on=(f"rod {name}",)) for name, at in rod_places(plan).items()
     }
 
 
 def lay_side_frame(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict[str, Piece]) -> None:
     """The legs must be in place already: the spacers fill what they leave of each rod."""
     design, case = spacing.design, motor_case(spacing.design)
-    places = {name: rod.at for name, rod in rods.items()}
+    places = tuple((name, rod.at) for name, rod in rods.items())
     on = ("crank axis", *(f"rod {name}" for name in rods))
     inside = stations.half_deck + plate.THICKNESS
     gearmotor = motor.motor(design.motor.title, case, design.motor.length_mm, design.motor.mass_g)
@@ -50,9 +48,9 @@ def lay_side_frame(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict
     mount = plate.motor_mount(places, case, design.motor.length_mm, design.motor.shaft_diameter_mm)
     kit.lay(mount, BODY, inside - mount.height, on=on, step=1)
     bearings = [station for station in stations.along_crank if station.bay is None]
-    middle = plate.bearing_plate(places, crank.PIN_DIAMETER + design.hole_clearances[FRAME, AXIS])
     plates = [(station.start + spacing.gap, station.end - spacing.gap) for station in bearings]
     for station in bearings:
+        middle = plate.bearing_plate(places, crank.PIN_DIAMETER + design.hole_clearances[FRAME, AXIS])
         kit.lay(middle, BODY, station.start + spacing.gap, on=on, step=station.step)
     axle = spacing.gap + crank.WEB_THICKNESS - 0.4
     kit.lay(plate.outer_plate(places, axle), BODY, stations.outer_plate - axle, on=on, step=stations.last_step)

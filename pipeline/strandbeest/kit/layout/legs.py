@@ -6,16 +6,15 @@ from strandbeest_parts import hardware
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
-from strandbeest.kit.layers import Layering
 from strandbeest.kit.layout.stations import Station
-from strandbeest.kit.shapes import pivots
+from strandbeest.kit.plan import Plan
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.definition import CRANK_PIN
 
 
-def lay_legs(kit: Pieces, spacing: Spacing, layering: Layering, links: Mapping[str, Part], station: Station) -> None:
+def lay_legs(kit: Pieces, spacing: Spacing, plan: Plan, links: Mapping[str, Part], station: Station) -> None:
     linkage = spacing.design.linkage
-    rods = pivots(spacing.design)
+    rods, layering = plan.pivots, plan.layering
     for mirrored in linkage.hands:
         leg = (station.bay or 0) * len(linkage.hands) + mirrored + 1
         layers = {link: layering.count - 1 - layer if mirrored else layer for link, layer in layering.layers.items()}

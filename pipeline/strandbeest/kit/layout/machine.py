@@ -9,17 +9,22 @@ from strandbeest.kit.layout.frame import lay_middle, lay_side_frame
 from strandbeest.kit.layout.legs import lay_legs
 from strandbeest.kit.layout.stations import find_stations
 from strandbeest.kit.plan import Plan
-from strandbeest.kit.shapes import link_parts
+from strandbeest.kit.shapes import eyes
 from strandbeest.kit.stack import Spacing
+from strandbeest_parts.link import link
 
 
 def lay_out(design: Design, plan: Plan) -> Kit:
-    spacing, links = Spacing(design), link_parts(design, plan.bars)
-    stations = find_stations(design, spacing, plan.layering.count)
+    spacing, size = Spacing(design), design.file.links
+    links = {
+        name: link(name, tuple(eyes(design, name, plan.pins[name]).items()), bars, size.width, size.thickness)
+        for name, bars in plan.bars.items()
+    }
+    stations = find_stations(design, spacing, plan)
     middle, left = Pieces(), Pieces()
     rods = lay_middle(middle, design, plan, stations)
     for bay in stations.bays:
-        lay_legs(left, spacing, plan.layering, links, bay)
+        lay_legs(left, spacing, plan, links, bay)
     lay_crankshaft(left, spacing, stations)
     lay_side_frame(left, spacing, stations, rods)
 

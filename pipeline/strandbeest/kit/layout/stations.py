@@ -8,12 +8,9 @@ from strandbeest_parts import crank, hardware, plate
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.plan import Plan
 from strandbeest.kit.stack import Spacing
 
-_DECK_MM = (80.0, 170.0)
-"""Room for a battery and a controller; and, since it prints standing, what a small printer can reach."""
-_DECK_PER_LEG_HEIGHT = 0.85
-"""On a narrower track the walker slips more, rocks and veers."""
 _MOST_PINS_UNSUPPORTED = 2
 ROD_END_MM = hardware.WASHER_THICKNESS + hardware.NUT_HEIGHT + hardware.TIP
 
@@ -25,6 +22,7 @@ class Station:
     start: float
     width: float
     phase_deg: float
+    radius: float
     bay: int | None
     step: int
 
@@ -53,27 +51,28 @@ class Stations:
         return self.along_crank[-1].step + 2
 
 
-def find_stations(design: Design, spacing: Spacing, layer_count: int) -> Stations:
+def find_stations(design: Design, spacing: Spacing, plan: Plan) -> Stations:
     """The deck takes up the slack, so that the rods come to a round length."""
-    order = _order(design)
-    widths = [plate.THICKNESS + 2 * spacing.gap if bay is None else spacing.bottom(layer_count) for bay, _ in order]
+    order = _order(design, plan.crank_radius)
+    widths = [
+        plate.THICKNESS + 2 * spacing.gap if bay is None else spacing.bottom(plan.layering.count) for bay, _ in order
+    ]
     side = 2 * (plate.THICKNESS + spacing.gap) + sum(widths) + crank.WEB_THICKNESS * (len(order) + 1) + ROD_END_MM
     motors = 2 * (plate.MOTOR_FACE + design.motor.length_mm + design.motor.rear_room_mm - plate.THICKNESS)
-    deck = float(np.clip(-_DECK_PER_LEG_HEIGHT * design.turn.pins[design.linkage.feet[0]].imag.min(), *_DECK_MM))
-    rod = hardware.ROD_STEP * math.ceil((2 * side + max(motors, deck)) / hardware.ROD_STEP - 1e-9)
+    rod = hardware.ROD_STEP * math.ceil((2 * side + max(motors, plan.shortest_deck)) / hardware.ROD_STEP - 1e-9)
     if rod > hardware.LONGEST_ROD:
         raise AssemblyError(f"The walker would be {rod} mm wide, and rods come in 1 m. Lower links.thickness or legs.")
     half_deck = rod / 2 - side
     stations, out = [], half_deck + plate.THICKNESS + spacing.gap + crank.WEB_THICKNESS
     for index, ((bay, phase), width) in enumerate(zip(order, widths, strict=True)):
-        stations.append(Station(out, width, phase, bay, step=3 + 2 * index))
+        stations.append(Station(out, width, phase, 0 if bay is None else plan.crank_radius, bay, step=3 + 2 * index))
         out += width + crank.WEB_THICKNESS
     return Stations(half_deck, tuple(stations), out + spacing.gap, rod)
 
 
-def _order(design: Design) -> list[tuple[int | None, float]]:
+def _order(design: Design, radius: float) -> list[tuple[int | None, float]]:
     """Bays, with a bearing after every second one, and between pins too close together to share a web."""
-    radius, phases = design.lengths[design.linkage.crank], design.pin_phases_deg
+    phases = design.pin_phases_deg
     if radius < crank.NEAREST_PINS:
         raise AssemblyError(
             f"lengths.{design.linkage.crank} at scale = {design.file.scale:g} is {radius:g} mm, too short for the "
