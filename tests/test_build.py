@@ -24,7 +24,7 @@ def no_stages(monkeypatch):
     def stages(*_):
         raise RebuiltError
 
-    monkeypatch.setattr(build, "_stages", stages)
+    monkeypatch.setattr(build, "make_files", stages)
 
 
 def test_the_manifest_lists_every_file(built):

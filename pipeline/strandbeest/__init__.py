@@ -7,6 +7,12 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "Between": "study.designs",
+    "grid": "study.designs",
+    "sample": "study.designs",
+    "table": "study.designs",
+    "sweep": "study.sweep",
+    "sweep_to_file": "study.sweep",
     "Design": "design.design",
     "StrandbeestError": "errors",
     "build_walker": "build",

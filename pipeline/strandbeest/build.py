@@ -23,8 +23,7 @@ def build_walker(design: Design, out: str | os.PathLike[str] = "build", progress
 
     If the smoke run fails, `summary["smoke"]["passed"]` is False, and the files go into `out/failed` instead.
     """
-    sources = design_files(design)
-    about = {"version": metadata.version("strandbeest"), "fingerprint": fingerprint(*sources.values())}
+    about = {"version": metadata.version("strandbeest"), "fingerprint": fingerprint(*design_files(design).values())}
     with opened(Path(out)) as folder:
         failed = OutputFolder(folder.path / FAILED)
         failed.finish()
@@ -32,16 +31,15 @@ def build_walker(design: Design, out: str | os.PathLike[str] = "build", progress
             progress("Already up to date", 1)
             summary = json.loads(folder.read(_SUMMARY))
         else:
-            files, summary = _stages(design, progress)
-            files |= {name: text.encode() for name, text in sources.items()}
-            files |= {"smoke.json": _json(summary["smoke"]), _SUMMARY: _json(summary)}
+            files, summary = make_files(design, progress)
             (folder if summary["smoke"]["passed"] else failed).replace(files, about)
         if summary["smoke"]["passed"]:
             failed.clear()
     return summary
 
 
-def _stages(design: Design, progress: Progress) -> tuple[dict[str, bytes], dict[str, Any]]:
+def make_files(design: Design, progress: Progress = silent) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """Every file of a build, by name, and the summary."""
     # Each stage imports its own libraries, so a design that is refused, or is already built, never waits for them.
     progress("Planning layers, bows and screws", 0)
     from strandbeest.kit.assemble import check_kit, make_kit
@@ -74,13 +72,15 @@ def _stages(design: Design, progress: Progress) -> tuple[dict[str, bytes], dict[
 
     with scratch_folder(model) as scratch:
         smoke, _ = smoke_run(design, robot, scratch / "robot.urdf", partial(progress, "Walking it in PyBullet"))
-    return files, {
+    summary = {
         "mass_g": round(bom.total_g(items), 3),
         "printed_mass_g": round(bom.total_g(items, "printed"), 3),
         "smoke": smoke,
         "checks": [asdict(margin) for margin in margins],
         "bom": [asdict(item) for item in items],
     }
+    files |= {name: text.encode() for name, text in design_files(design).items()}
+    return files | {"smoke.json": _json(smoke), _SUMMARY: _json(summary)}, summary
 
 
 def _json(value: Any) -> bytes:

@@ -64,7 +64,7 @@ def test_pin_forces_agree_with_mujocos_own_inverse_dynamics(design):
 
 def test_slip_counts_sliding_but_not_rolling(walk):
     """Parked on a slope steeper than its friction, the walker slides as far as it moves."""
-    assert walk.figures.slip_mm < 60, "the feet roll about 110 mm in this run"
+    assert walk.figures.slip_mm < 0.06 * 1000 * walk.figures.distance_m, "rolling alone is 7% of the distance"
     slope = np.radians(10)
     ground = Terrain(np.tile([0, 4 * np.tan(slope)], (2, 1)), 4, 4)
     parked = simulate(changed("friction.ground=0.12"), seconds=1, rpm=0, terrain=ground)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from strandbeest.cli import build, climb, init, mobility, path, simulate, terrain
+from strandbeest.cli import build, climb, init, mobility, path, simulate, sweep, terrain
 from strandbeest.errors import StrandbeestError
 
 app = typer.Typer(
@@ -14,7 +14,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (init.init, build.build, path.path, mobility.mobility, simulate.simulate, terrain.terrain, climb.climb):
+for command in (
+    init.init,
+    build.build,
+    path.path,
+    mobility.mobility,
+    simulate.simulate,
+    terrain.terrain,
+    climb.climb,
+    sweep.sweep,
+):
     app.command()(command)
 
 

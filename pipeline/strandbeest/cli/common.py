@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,11 +48,13 @@ def design_from(path: Path | None, settings: list[str] | None) -> "Design":
 def terrain_from(
     source: str | None, size: float | None, relief: float | None, grid: int, seed: int
 ) -> "Terrain | None":
+    if source is None:
+        if (size, relief) != (None, None):
+            raise InputError("--size and --relief describe a terrain: give --terrain too.")
+        return None
     from strandbeest.sim.terrain.load import load_terrain
 
-    if source is None and (size, relief) != (None, None):
-        raise InputError("--size and --relief describe a terrain: give --terrain too.")
-    return None if source is None else load_terrain(source, size, relief, grid, seed)
+    return load_terrain(source, size, relief, grid, seed)
 
 
 def numbers(option: str, text: str) -> list[float]:
@@ -82,21 +85,28 @@ def print_rows(rows: Mapping[str, object]) -> None:
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    """A line for each stage on standard error, and on a terminal a bar with the time left."""
+    """A line for each stage on standard error. The time left is a bar on a terminal, and else a line now and then."""
     from rich import progress as bars
     from rich.console import Console
 
     console = Console(stderr=True)
-    columns = (bars.SpinnerColumn(), bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
-    stages: list[str] = []
-    with bars.Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+    columns = (bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
+    # With no thread of its own to refresh it, it is safe to fork workers under.
+    with bars.Progress(
+        *columns, console=console, transient=True, auto_refresh=False, disable=not sys.stderr.isatty()
+    ) as bar:
         task = bar.add_task("", total=1)
+        current, said_at = "", 0.0
 
         def show(stage: str, done: float) -> None:
-            if stage not in stages:
-                stages.append(stage)
+            nonlocal current, said_at
+            if stage != current:
+                current, said_at = stage, time.monotonic()
                 console.print(stage, markup=False, highlight=False, soft_wrap=True)
-                bar.reset(task)
-            bar.update(task, completed=done)
+                bar.reset(task, completed=done)  # type: ignore[arg-type]
+            bar.update(task, completed=done, refresh=True)
+            if bar.disable and time.monotonic() - said_at > 5 and (left := bar.tasks[0].time_remaining):
+                said_at = time.monotonic()
+                console.print(f"  {done:.0%}, about {left:.0f} s left", highlight=False)
 
         yield show

@@ -28,15 +28,19 @@ def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] 
     values = _lower_keys(parse_toml(read_text(Path(path)), path)) if path else {}
     changes = {key.strip().lower(): value for key, value in (changes or {}).items()}
     file = validate(DesignFile, apply_changes(values, changes))
-    if (name := file.linkage.strip().lower()) in BUILT_IN:
-        file, source = file.model_copy(update={"linkage": name}), BUILT_IN[name]
-    else:
-        # A path in a file is relative to that file; one given as a change is relative to the working folder.
-        source = Path(path).parent / file.linkage if path and "linkage" not in changes else Path(file.linkage)
-        if not source.is_file():
-            raise InputError(f"linkage = {file.linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}")
-        file = file.model_copy(update={"linkage": str(source.resolve())})
-    text = read_text(source)
+    # A path in a file is relative to that file; one given as a change is relative to the working folder.
+    return with_linkage(file, file.linkage, Path(path).parent if path and "linkage" not in changes else Path())
+
+
+def with_linkage(file: DesignFile, linkage: str, folder: Path = Path()) -> Design:
+    name = linkage.strip().lower()
+    source = BUILT_IN.get(name, folder / linkage)
+    if not source.is_file():
+        raise InputError(f"linkage = {linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}")
+    file, text = (
+        file.model_copy(update={"linkage": name if name in BUILT_IN else str(source.resolve())}),
+        read_text(source),
+    )
     return Design(file, parse_linkage(text, source.name), text)
 
 

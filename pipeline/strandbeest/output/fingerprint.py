@@ -6,7 +6,18 @@ from importlib import metadata, resources
 from pathlib import Path
 
 _PACKAGES = ("strandbeest", "strandbeest_parts", "strandbeest_templates")
-_LIBRARIES = ("cadquery", "cadquery-ocp", "jinja2", "matplotlib", "numpy", "pybullet", "scipy", "shapely", "trimesh")
+_LIBRARIES = (
+    "cadquery",
+    "cadquery-ocp",
+    "jinja2",
+    "matplotlib",
+    "numba",
+    "numpy",
+    "pybullet",
+    "scipy",
+    "shapely",
+    "trimesh",
+)
 
 
 def fingerprint(*inputs: str) -> str:

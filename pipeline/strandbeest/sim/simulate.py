@@ -52,8 +52,7 @@ def simulate(
         raise InputError("--rpm with --waypoint should be one speed above 0: the steering sets each side's.")
     if seconds is None:
         seconds = _time_for(design, steering) if steering else SECONDS
-    if not 0.01 <= seconds <= MOST_SECONDS:
-        raise InputError(f"--seconds {seconds:g}: should be from 0.01 to {MOST_SECONDS}.")
+    seconds = checked_seconds(seconds)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         started = start_engine(engine, design, terrain, step_s)
@@ -115,6 +114,12 @@ def start_engine(name: str, design: Design, terrain: Terrain | None, step_s: flo
 
 def _robot(design: Design) -> Robot:
     return outline_robot(make_kit(design))
+
+
+def checked_seconds(seconds: float) -> float:
+    if not 0.01 <= seconds <= MOST_SECONDS:
+        raise InputError(f"--seconds {seconds:g}: should be from 0.01 to {MOST_SECONDS}.")
+    return seconds
 
 
 def checked_step(step_s: float | None, usual: float, largest: float, engine: str) -> float:

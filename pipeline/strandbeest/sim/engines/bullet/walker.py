@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
@@ -178,11 +179,23 @@ def load_pybullet(
     flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
     flags |= 0 if visuals else pybullet.URDF_IGNORE_VISUAL_SHAPES
     with tempfile.TemporaryDirectory() as folder:
-        if merged:
-            path, meshes = Path(folder) / "merged.urdf", path.parent / "meshes"
-            path.write_text(urdf(robot, meshes.as_posix()), encoding="utf-8")
+        hulls = {shape.mesh for body in robot.bodies for shape in body.colliders if shape.mesh}
+        if merged or hulls:
+            path = _rewritten(robot, path.parent / "meshes", hulls, Path(folder))
         body = pybullet.loadURDF(str(path), start, flags=flags, physicsClientId=client)
     return PybulletWalker(robot, body, client, step_s)
+
+
+def _rewritten(robot: Robot, meshes: Path, hulls: set[str], folder: Path) -> Path:
+    """A copy to load. Hulls become STL: from OBJ they keep a 1 mm margin that cannot be cut, and the walker hovers."""
+    text = urdf(robot, meshes.as_posix())
+    for name in hulls:
+        import trimesh
+
+        trimesh.load_mesh(meshes / f"{name}.obj").export(folder / f"{name}.stl")
+        text = re.sub(f'filename="[^"]*/{name}.obj"', f'filename="{name}.stl"', text)
+    (folder / "robot.urdf").write_text(text, encoding="utf-8")
+    return folder / "robot.urdf"
 
 
 def _iterations(robot: Robot) -> int:

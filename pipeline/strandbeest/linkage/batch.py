@@ -1,0 +1,152 @@
+"""Path figures for very many sets of lengths, compiled.
+
+The same solver runs here, in single precision and with a block of designs side by side, so that each instruction
+works on eight of them.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandbeest.linkage import solver
+from strandbeest.linkage.definition import Linkage
+from strandbeest.output.compiled import compiled, inlined
+
+ANGLES = 360
+_BLOCK = 256
+Singles = NDArray[np.float32]
+
+_circles_meet, _offset_from = inlined(solver.circles_meet), inlined(solver.offset_from)
+
+
+def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
+    """`lengths` has an array for every name. `jammed_pin` and `tightest_dyad` are indices; the former is -1 if it turns."""
+    names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
+    rules = []
+    for rule in linkage.pins.values():
+        names += rule.distances or (rule.along or "0", rule.left)
+        side = {"left": 1, "right": -1, None: 0}[rule.side]
+        rules.append([*map(linkage.pin_names.index, rule.base), side])
+    count = len(lengths[linkage.crank])
+    sizes = np.empty((len(names), count), np.float32)
+    for row, name in zip(sizes, names, strict=True):
+        row[:] = solver.signed_length(lengths, name)  # type: ignore[arg-type]
+    figures, spans = np.empty((5, count), np.float32), np.empty((2, len(rules), count), np.float32)
+    crank = np.exp(1j * solver.whole_turn(ANGLES))
+    turn = np.array([crank.real, crank.imag], np.float32)
+    foot_paths(
+        sizes, np.array(rules), linkage.pin_names.index(linkage.feet[0]), turn, np.float32(band_mm), figures, spans
+    )
+
+    # How near a dyad comes to jamming depends only on the least and the greatest distance between its ends.
+    first, second = sizes[-2 * len(rules) :: 2], sizes[1 - 2 * len(rules) :: 2]
+    moving = [list(linkage.pins).index(dyad.pin) for dyad in linkage.dyads]
+    with np.errstate(all="ignore"):
+        margins = np.minimum(first + second - np.sqrt(spans[1]), np.sqrt(spans[0]) - abs(first - second))
+        cosines = abs(first[moving] ** 2 + second[moving] ** 2 - spans[:, moving]) / (
+            2 * first[moving] * second[moving]
+        )
+        jams = np.where(np.array(rules)[:, 2:] == 0, ~(spans[0] > 0), ~(margins > 0))
+        return dict(
+            zip(("width_mm", "height_mm", "stance_fraction", "stride_mm", "leg_height_mm"), figures, strict=True)
+        ) | {
+            "min_transmission_deg": np.degrees(np.arccos(np.minimum(1, cosines.max(axis=(0, 1))))),
+            "jam_margin_mm": margins[moving].min(axis=0),
+            "tightest_dyad": margins[moving].argmin(axis=0),
+            "jammed_pin": np.where(jams.any(axis=0), jams.argmax(axis=0), -1),
+        }
+
+
+@compiled
+def foot_paths(
+    sizes: Singles, rules: np.ndarray, foot: int, turn: Singles, band: float, figures: Singles, spans: Singles
+) -> None:
+    """`sizes` has a row for the crank, then two for each pivot and each rule. `spans` gets squared distances."""
+    fixed = (len(sizes) - 1) // 2 - len(rules) + 2
+    own, reach = np.empty((len(sizes), _BLOCK), np.float32), np.empty((2, len(rules), _BLOCK), np.float32)
+    x, y = np.zeros((fixed + len(rules), _BLOCK), np.float32), np.zeros((fixed + len(rules), _BLOCK), np.float32)
+    path, found = np.empty((2, ANGLES, _BLOCK), np.float32), np.empty((5, _BLOCK), np.float32)
+    for start in range(0, sizes.shape[1], _BLOCK):
+        # A short last block is padded, so that a design's figures never depend on its place in the sweep.
+        for row in range(len(sizes)):
+            for i in range(_BLOCK):
+                own[row, i] = sizes[row, min(start + i, sizes.shape[1] - 1)]
+        for i in range(_BLOCK):
+            for pivot in range(2, fixed):
+                x[pivot, i], y[pivot, i] = own[2 * pivot - 3, i], own[2 * pivot - 2, i]
+            for rule in range(len(rules)):
+                reach[0, rule, i], reach[1, rule, i] = np.inf, 0
+        for angle in range(ANGLES):
+            cosine, sine = turn[0, angle], turn[1, angle]
+            for i in range(_BLOCK):
+                x[1, i], y[1, i] = own[0, i] * cosine, own[0, i] * sine
+            for rule in range(len(rules)):
+                one, other, pin = rules[rule, 0], rules[rule, 1], fixed + rule
+                _place(
+                    x[one], y[one], x[other], y[other], own[2 * pin - 3], own[2 * pin - 2], np.float32(rules[rule, 2]),
+                    x[pin], y[pin], reach[0, rule], reach[1, rule],
+                )  # fmt: skip
+            for i in range(_BLOCK):
+                path[0, angle, i], path[1, angle, i] = x[foot, i], y[foot, i]
+        _measure(path[0], path[1], band, found)
+        for i in range(min(_BLOCK, sizes.shape[1] - start)):
+            for row in range(5):
+                figures[row, start + i] = found[row, i]
+            for rule in range(len(rules)):
+                spans[0, rule, start + i], spans[1, rule, start + i] = reach[0, rule, i], reach[1, rule, i]
+
+
+@compiled
+def _place(
+    from_x: Singles, from_y: Singles, to_x: Singles, to_y: Singles, first: Singles, second: Singles, side: float,
+    x: Singles, y: Singles, least: Singles, most: Singles,
+) -> None:  # fmt: skip
+    for i in range(_BLOCK):
+        squared = (to_x[i] - from_x[i]) * (to_x[i] - from_x[i]) + (to_y[i] - from_y[i]) * (to_y[i] - from_y[i])
+        least[i], most[i] = _lower(squared, least[i]), _higher(squared, most[i])
+    if side:
+        for i in range(_BLOCK):
+            dx, dy = _circles_meet(to_x[i] - from_x[i], to_y[i] - from_y[i], first[i], second[i], side)
+            x[i], y[i] = from_x[i] + dx, from_y[i] + dy
+    else:
+        for i in range(_BLOCK):
+            dx, dy = _offset_from(to_x[i] - from_x[i], to_y[i] - from_y[i], first[i], second[i])
+            x[i], y[i] = from_x[i] + dx, from_y[i] + dy
+
+
+@inlined
+def _lower(value: float, so_far: float) -> float:
+    return value if value < so_far else so_far
+
+
+@inlined
+def _higher(value: float, so_far: float) -> float:
+    return value if value > so_far else so_far
+
+
+@compiled
+def _measure(x: Singles, y: Singles, band: float, found: Singles) -> None:
+    """As `path.measure_path` does, from (angle, design) positions of the foot."""
+    west, east, low, high = x[0].copy(), x[0].copy(), y[0].copy(), y[0].copy()
+    for angle in range(ANGLES):
+        for i in range(_BLOCK):
+            west[i], east[i] = _lower(x[angle, i], west[i]), _higher(x[angle, i], east[i])
+            low[i], high[i] = _lower(y[angle, i], low[i]), _higher(y[angle, i], high[i])
+    zero, one = np.float32(0), np.float32(1)
+    down, first, last = np.zeros(_BLOCK, np.float32), east.copy(), west.copy()
+    for angle in range(ANGLES):
+        before = angle - 1 if angle else ANGLES - 1
+        for i in range(_BLOCK):
+            was, now = y[before, i] - low[i] - band, y[angle, i] - low[i] - band
+            crossing = was / (was - now)
+            enters, leaves = (zero if was <= 0 else crossing), (one if now <= 0 else crossing)
+            entry, exit_ = (
+                (x[before, i] + enters * (x[angle, i] - x[before, i])),
+                (x[before, i] + leaves * (x[angle, i] - x[before, i])),
+            )
+            touches = (was <= 0) | (now <= 0)
+            down[i] += leaves - enters if touches else zero
+            first[i] = _lower(_lower(entry, exit_) if touches else first[i], first[i])
+            last[i] = _higher(_higher(entry, exit_) if touches else last[i], last[i])
+    for i in range(_BLOCK):
+        found[0, i], found[1, i], found[2, i] = east[i] - west[i], high[i] - low[i], down[i] / ANGLES
+        found[3, i], found[4, i] = last[i] - first[i], -low[i]

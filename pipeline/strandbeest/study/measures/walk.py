@@ -1,0 +1,48 @@
+"""The figures of a walk in the reduced engine."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from strandbeest.design.design import Design
+from strandbeest.errors import StrandbeestError
+from strandbeest.kit.layout.machine import lay_out
+from strandbeest.kit.plan import plan_kit
+from strandbeest.sim.engines.reduced.engine import STEP_S, ReducedEngine
+from strandbeest.sim.figures import body_figures
+from strandbeest.sim.run import run
+from strandbeest.sim.simulate import crank_speeds
+from strandbeest.study.designs import Columns, row_changes
+from strandbeest.study.job import OK, Job, Measured, failure, rows_table
+
+_NUMBERS = ("mass_g", "distance_m", "yaw_deg", "bob_mm", "mean_torque_nm", "peak_torque_nm", "cost_of_transport")
+FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
+_GRAIN_MM = 2.0
+"""Parts are weighed at sizes rounded to this. The motion uses the exact lengths."""
+_STALLED_SHARE = 0.25
+
+
+def measure(job: Job, columns: Columns) -> Measured:
+    rows = []
+    for row in range(len(next(iter(columns.values())))):
+        try:
+            rows.append(walk(job.design(row_changes(columns, row)).checked(), job))
+        except StrandbeestError as error:
+            rows.append(failure(error))
+    return Measured(rows_table(rows, FIGURES))
+
+
+def walk(design: Design, job: Job) -> dict[str, Any]:
+    engine = ReducedEngine(lay_out(design, plan_kit(design).rounded(_GRAIN_MM)), job.terrain, job.step_s or STEP_S)
+    speeds = crank_speeds(design, None)
+    rollout = run(engine, lambda _: speeds, job.seconds, control_s=job.seconds)
+    figures = body_figures(rollout)
+    share = rollout.samples.motor_angle[-1].min() / (speeds[0] * rollout.time[-1])
+    status, reason = OK, ""
+    if not figures.upright:
+        status, reason = "falls", "It fell over."
+    elif figures.left_map:
+        status, reason = "left the map", figures.notes[0]
+    elif share < _STALLED_SHARE and job.seconds >= 0.5:
+        status, reason = "stalls", f"A motor made {max(share, 0):.0%} of the turns asked of it."
+    return {"status": status, "reason": reason} | {name: getattr(figures, name) for name in FIGURES}

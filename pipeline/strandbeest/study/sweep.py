@@ -1,0 +1,188 @@
+"""A sweep: measure many designs, and lose nothing if it is cut short."""
+
+import math
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from strandbeest.design.design import Design
+from strandbeest.design.load import load_design, with_linkage
+from strandbeest.design.write import design_values
+from strandbeest.errors import InputError, SetupError, suggest
+from strandbeest.output.fingerprint import fingerprint
+from strandbeest.output.folder import opened
+from strandbeest.output.progress import Progress, silent
+from strandbeest.study.designs import Columns, Designs
+from strandbeest.study.job import Job, Measured
+from strandbeest.study.store import Chunks, chunks_for
+from strandbeest.study.workers import run_tasks
+
+if TYPE_CHECKING:
+    from strandbeest.sim.terrain.grid import Terrain
+
+CHUNK_ROWS = {"path": 32_768, "walk": 8, "build": 1}
+"""Fixed, so that the chunks on disk suit any number of workers."""
+MOST_DESIGNS = {"walk": 1_000_000, "build": 10_000}
+
+
+def sweep(
+    designs: Designs,
+    base: Design | None = None,
+    measure: str = "path",
+    *,
+    out: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> dict[str, np.ndarray]:
+    """An array for each column, with NaN where a design has no figure. It takes the options of `sweep_to_file`.
+
+    With `out` the table is written too, and the sweep resumes if it was cut short.
+    """
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        _swept(designs, base, measure, Path(out or f"{scratch}/sweep.csv"), **options) as (chunks, count),
+    ):
+        if out:
+            chunks.write(count, Path(out))
+        table = pa.concat_tables(chunks.tables(count))
+        return {name: np.array(_plain(table[name]).to_numpy()) for name in table.column_names}
+
+
+def sweep_to_file(
+    designs: Designs, base: Design | None, measure: str, out: str | os.PathLike[str], **options: Any
+) -> Counter[str]:
+    """Write CSV or Parquet in flat memory, and count the rows of each status.
+
+    The options are `jobs`, `scheduler` and `progress`; `band_mm` for paths; `seconds`, `step_s` and `terrain` for walks.
+    """
+    statuses: Counter[str] = Counter()
+    with _swept(designs, base, measure, Path(out), **options) as (chunks, count):
+        chunks.write(count, Path(out))
+        for table in chunks.tables(count):
+            (status,) = table["status"].chunks
+            statuses.update(
+                dict(zip(status.dictionary.to_pylist(), np.bincount(status.indices).tolist(), strict=False))
+            )
+    return +statuses
+
+
+def kits_folder(out: Path) -> Path:
+    return out.with_name(f"{out.stem}-kits")
+
+
+@contextmanager
+def _swept(
+    designs: Designs,
+    base: Design | None,
+    measure: str,
+    out: Path,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    band_mm: float = 1.0,
+    seconds: float = 10.0,
+    step_s: float | None = None,
+    terrain: "Terrain | None" = None,
+) -> Iterator[tuple[Chunks, int]]:
+    job = Job(_bases(designs, base or load_design()), measure.lower(), fingerprint(), band_mm, seconds, step_s, terrain)
+    _check(job, designs, out)
+    size = CHUNK_ROWS[job.measure]
+    count, stage = math.ceil(designs.count / size), f"Measuring {designs.count:,} designs"
+    with chunks_for(out, _identity(job, designs)) as chunks:
+        done = {index for index in range(count) if chunks.has(index)}
+        if done:
+            stage = f"Resuming, with {min(len(done) * size, designs.count):,} of {designs.count:,} designs done"
+        progress(stage, len(done) / count)
+        if not scheduler:
+            _measurer(job)  # so that forked workers need not each import it
+        tasks = ((index, columns) for index, columns in enumerate(designs.chunks(size)) if index not in done)
+        with closing(run_tasks(partial(measure_chunk, job), tasks, jobs, scheduler)) as results:  # type: ignore[type-var]
+            for index, measured in results:
+                for row, files in measured.kits.items():
+                    with opened(kits_folder(out) / f"{index * size + row + 1:05}") as folder:
+                        folder.replace(files, {})
+                chunks.add(index, measured.table)
+                done.add(index)
+                progress(stage, len(done) / count)
+        yield chunks, count
+
+
+def measure_chunk(job: Job, columns: Columns) -> Measured:
+    """What a worker runs."""
+    if job.installation != fingerprint():
+        raise SetupError(
+            "A worker has other versions of Strandbeest or its libraries. Install the same on every machine."
+        )
+    measured = _measurer(job).measure(job, columns)
+    return Measured(
+        pa.table(columns | dict(zip(measured.table.column_names, measured.table.columns, strict=True))), measured.kits
+    )
+
+
+def _measurer(job: Job) -> Any:
+    return import_module(f"strandbeest.study.measures.{job.measure}")
+
+
+def _bases(designs: Designs, base: Design) -> dict[str | None, Design]:
+    """Linkage files are read here, since workers may not see them."""
+    if "linkage" not in designs.keys:
+        return {None: base}
+    return {str(name): with_linkage(base.file, str(name)) for name in np.unique(designs.choices.get("linkage", [""]))}
+
+
+def _check(job: Job, designs: Designs, out: Path) -> None:
+    if job.measure not in CHUNK_ROWS:
+        raise InputError(f"--measure {job.measure} is not available. {suggest(job.measure, CHUNK_ROWS)}")
+    if designs.count > MOST_DESIGNS.get(job.measure, designs.count):
+        raise InputError(
+            f"That is {designs.count:,} designs, over the limit of {MOST_DESIGNS[job.measure]:,} for {job.measure}."
+        )
+    if out.suffix.lower() not in (".csv", ".parquet"):
+        raise InputError(f"--out {out}: the name should end in .csv or .parquet.")
+    known = {key: None for base in job.bases.values() for key in _keys(design_values(base))}
+    known |= {f"joints.default.{key.rpartition('.')[2]}": None for key in known if key.startswith("joints.")}
+    for key in designs.keys:
+        if key not in known:
+            near = [each for each in known if each.rpartition(".")[0] == key.rpartition(".")[0]]
+            raise InputError(f"{key} is not a key of the design file. {suggest(key, near or known)}")
+    if not 0 < job.band_mm < np.inf:
+        raise InputError(f"--band {job.band_mm}: the stance band should be a height above 0 mm, such as 1.")
+    if job.measure == "walk":
+        from strandbeest.sim.engines.reduced import engine
+        from strandbeest.sim.simulate import checked_seconds, checked_step
+
+        checked_seconds(job.seconds)
+        checked_step(job.step_s, engine.STEP_S, engine.LARGEST_STEP_S, "reduced")
+    elif job.terrain or job.step_s or job.seconds != Job.seconds:
+        raise InputError("--terrain, --seconds and --step belong to --measure walk.")
+
+
+def _keys(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in values.items():
+        yield from _keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
+
+
+def _identity(job: Job, designs: Designs) -> str:
+    bases = [(name, base.file.model_dump_json(), base.linkage_text) for name, base in job.bases.items()]
+    ground = job.terrain and (
+        job.terrain.size_x,
+        job.terrain.size_y,
+        job.terrain.heights.shape,
+        job.terrain.heights.tobytes().hex(),
+    )
+    return fingerprint(designs.digest, repr([bases, job.measure, job.band_mm, job.seconds, job.step_s, ground]))
+
+
+def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_boolean(column.type):
+        return column.fill_null(False)
+    return column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column
