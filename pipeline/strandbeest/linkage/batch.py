@@ -62,75 +62,58 @@ def foot_paths(
 ) -> None:
     """`sizes` has a row for the crank, then two for each pivot and each rule. `spans` gets squared distances."""
     fixed = (len(sizes) - 1) // 2 - len(rules) + 2
-    own, reach = np.empty((len(sizes), _BLOCK), np.float32), np.empty((2, len(rules), _BLOCK), np.float32)
+    # Each inner loop writes to few arrays, all made here: only then can the compiler prove that it may vectorise.
+    own, found = np.empty((len(sizes), _BLOCK), np.float32), np.empty((5, _BLOCK), np.float32)
     x, y = np.zeros((fixed + len(rules), _BLOCK), np.float32), np.zeros((fixed + len(rules), _BLOCK), np.float32)
-    path, found = np.empty((2, ANGLES, _BLOCK), np.float32), np.empty((5, _BLOCK), np.float32)
+    dx, dy = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
+    least, most = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
+    foot_x, foot_y = np.empty((ANGLES, _BLOCK), np.float32), np.empty((ANGLES, _BLOCK), np.float32)
     for start in range(0, sizes.shape[1], _BLOCK):
         # A short last block is padded, so that a design's figures never depend on its place in the sweep.
         for row in range(len(sizes)):
             for i in range(_BLOCK):
                 own[row, i] = sizes[row, min(start + i, sizes.shape[1] - 1)]
-        for i in range(_BLOCK):
-            for pivot in range(2, fixed):
+        for pivot in range(2, fixed):
+            for i in range(_BLOCK):
                 x[pivot, i], y[pivot, i] = own[2 * pivot - 3, i], own[2 * pivot - 2, i]
-            for rule in range(len(rules)):
-                reach[0, rule, i], reach[1, rule, i] = np.inf, 0
+        least.fill(np.inf)
+        most.fill(0)
         for angle in range(ANGLES):
             cosine, sine = turn[0, angle], turn[1, angle]
             for i in range(_BLOCK):
                 x[1, i], y[1, i] = own[0, i] * cosine, own[0, i] * sine
             for rule in range(len(rules)):
-                one, other, pin = rules[rule, 0], rules[rule, 1], fixed + rule
-                _place(
-                    x[one], y[one], x[other], y[other], own[2 * pin - 3], own[2 * pin - 2], np.float32(rules[rule, 2]),
-                    x[pin], y[pin], reach[0, rule], reach[1, rule],
-                )  # fmt: skip
+                one, other, pin, side = rules[rule, 0], rules[rule, 1], fixed + rule, np.float32(rules[rule, 2])
+                for i in range(_BLOCK):
+                    dx[i], dy[i] = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                for i in range(_BLOCK):
+                    squared = dx[i] * dx[i] + dy[i] * dy[i]
+                    least[rule, i], most[rule, i] = np.minimum(squared, least[rule, i]), np.maximum(squared, most[rule, i])
+                for i in range(_BLOCK if side else 0):
+                    dx[i], dy[i] = _circles_meet(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i], side)
+                for i in range(0 if side else _BLOCK):
+                    dx[i], dy[i] = _offset_from(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i])
+                for i in range(_BLOCK):
+                    x[pin, i], y[pin, i] = x[one, i] + dx[i], y[one, i] + dy[i]
             for i in range(_BLOCK):
-                path[0, angle, i], path[1, angle, i] = x[foot, i], y[foot, i]
-        _measure(path[0], path[1], band, found)
+                foot_x[angle, i], foot_y[angle, i] = x[foot, i], y[foot, i]
+        _measure(foot_x, foot_y, band, found)
         for i in range(min(_BLOCK, sizes.shape[1] - start)):
             for row in range(5):
                 figures[row, start + i] = found[row, i]
             for rule in range(len(rules)):
-                spans[0, rule, start + i], spans[1, rule, start + i] = reach[0, rule, i], reach[1, rule, i]
-
-
-@compiled
-def _place(
-    from_x: Singles, from_y: Singles, to_x: Singles, to_y: Singles, first: Singles, second: Singles, side: float,
-    x: Singles, y: Singles, least: Singles, most: Singles,
-) -> None:  # fmt: skip
-    for i in range(_BLOCK):
-        squared = (to_x[i] - from_x[i]) * (to_x[i] - from_x[i]) + (to_y[i] - from_y[i]) * (to_y[i] - from_y[i])
-        least[i], most[i] = _lower(squared, least[i]), _higher(squared, most[i])
-    if side:
-        for i in range(_BLOCK):
-            dx, dy = _circles_meet(to_x[i] - from_x[i], to_y[i] - from_y[i], first[i], second[i], side)
-            x[i], y[i] = from_x[i] + dx, from_y[i] + dy
-    else:
-        for i in range(_BLOCK):
-            dx, dy = _offset_from(to_x[i] - from_x[i], to_y[i] - from_y[i], first[i], second[i])
-            x[i], y[i] = from_x[i] + dx, from_y[i] + dy
-
-
-@inlined
-def _lower(value: float, so_far: float) -> float:
-    return value if value < so_far else so_far
-
-
-@inlined
-def _higher(value: float, so_far: float) -> float:
-    return value if value > so_far else so_far
+                spans[0, rule, start + i], spans[1, rule, start + i] = least[rule, i], most[rule, i]
 
 
 @compiled
 def _measure(x: Singles, y: Singles, band: float, found: Singles) -> None:
     """As `path.measure_path` does, from (angle, design) positions of the foot."""
-    west, east, low, high = x[0].copy(), x[0].copy(), y[0].copy(), y[0].copy()
+    west, east = np.full(_BLOCK, np.inf, np.float32), np.full(_BLOCK, -np.inf, np.float32)
+    low, high = west.copy(), east.copy()
     for angle in range(ANGLES):
         for i in range(_BLOCK):
-            west[i], east[i] = _lower(x[angle, i], west[i]), _higher(x[angle, i], east[i])
-            low[i], high[i] = _lower(y[angle, i], low[i]), _higher(y[angle, i], high[i])
+            west[i], east[i] = np.minimum(x[angle, i], west[i]), np.maximum(x[angle, i], east[i])
+            low[i], high[i] = np.minimum(y[angle, i], low[i]), np.maximum(y[angle, i], high[i])
     zero, one = np.float32(0), np.float32(1)
     down, first, last = np.zeros(_BLOCK, np.float32), east.copy(), west.copy()
     for angle in range(ANGLES):
@@ -145,8 +128,8 @@ def _measure(x: Singles, y: Singles, band: float, found: Singles) -> None:
             )
             touches = (was <= 0) | (now <= 0)
             down[i] += leaves - enters if touches else zero
-            first[i] = _lower(_lower(entry, exit_) if touches else first[i], first[i])
-            last[i] = _higher(_higher(entry, exit_) if touches else last[i], last[i])
+            first[i] = np.minimum(np.minimum(entry, exit_) if touches else first[i], first[i])
+            last[i] = np.maximum(np.maximum(entry, exit_) if touches else last[i], last[i])
     for i in range(_BLOCK):
         found[0, i], found[1, i], found[2, i] = east[i] - west[i], high[i] - low[i], down[i] / ANGLES
         found[3, i], found[4, i] = last[i] - first[i], -low[i]

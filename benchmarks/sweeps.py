@@ -1,0 +1,139 @@
+"""The reduced engine beside MuJoCo, and sweeps beside MuJoCo and pylinkage. One core, with the compiled code cached."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pylinkage
+
+from benchmarks.engines import bare_mujoco_s
+from benchmarks.timing import strandbeest, table
+from strandbeest import Between, Design, StrandbeestError, load_design, load_terrain, make_kit, sample, simulate, sweep
+from strandbeest.robot.walker import outline_robot
+from strandbeest.sim.engines.mujoco import mujoco_model
+
+JANSEN = load_design()
+RANGES = {f"lengths.{name}": Between(0.98 * mm, 1.02 * mm) for name, mm in JANSEN.lengths.items()}
+VARY = [word for key, each in RANGES.items() for word in ("--vary", f"{key}={each.low:.3f}:{each.high:.3f}")]
+
+
+def random_designs(count: int, seed: int) -> Iterator[Design]:
+    """Those that have a kit, from ranges that users would try."""
+    random = np.random.default_rng(seed)
+    while count:
+        changes = {key: random.uniform(each.low, each.high) for key, each in RANGES.items()} | {
+            "scale": random.uniform(1, 1.6),
+            "legs": int(random.choice([8, 8, 12, 16])),
+            "drive.rpm": random.uniform(25, 60),
+            "load.payload_g": random.uniform(0, 300),
+            "friction.ground": random.uniform(0.5, 1),
+            "feet.radius": random.uniform(4, 8),
+        }
+        try:
+            make_kit(design := load_design(None, changes))
+        except StrandbeestError:
+            continue
+        count -= 1
+        yield design
+
+
+def accuracy() -> None:
+    errors: dict[str, list[float]] = {}
+    for design in random_designs(30, seed=2027):
+        full, reduced = (simulate(design, engine).figures for engine in ("mujoco", "reduced"))
+        errors.setdefault("falls in one engine only", []).append(float(full.upright != reduced.upright))
+        if not (full.upright and reduced.upright):
+            continue
+        rpm = (design.file.drive.rpm, design.file.drive.rpm / 2)
+        turns = [simulate(design, engine, rpm=rpm).figures.yaw_deg for engine in ("mujoco", "reduced")]
+        for name, error in {
+            "distance, 2%": (reduced.distance_m / full.distance_m - 1) / 0.02,
+            "turning, 5%": (turns[1] / turns[0] - 1) / 0.05,
+            "mean torque, 10%": (reduced.mean_torque_nm / full.mean_torque_nm - 1) / 0.1,
+            "cost of transport, 10%": (reduced.cost_of_transport / full.cost_of_transport - 1) / 0.1,
+            "bob, 10% or 0.2 mm": (reduced.bob_mm - full.bob_mm) / max(0.2, 0.1 * full.bob_mm),
+        }.items():
+            errors.setdefault(name, []).append(abs(error))
+    rough = [
+        np.mean([simulate(JANSEN, engine, terrain=load_terrain("bumps", seed=n)).figures.distance_m for n in range(8)])
+        for engine in ("mujoco", "reduced")
+    ]
+    errors["mean distance over 8 seeds of bumps, 5%"] = [abs(rough[1] / rough[0] - 1) / 0.05]
+    table(
+        ["Figure and allowance", "Within it", "Median, as a share of it", "Worst"],
+        ([name, f"{sum(e < 1 for e in each)} of {len(each)}", float(np.median(each)), float(max(each))] for name, each in errors.items()),
+    )
+
+
+def stepping() -> None:
+    rows = []
+    for design in random_designs(3, seed=5):
+        fastest, speed = {}, design.file.drive.rpm * np.pi / 30
+        model = mujoco_model(outline_robot(make_kit(design))).compile()
+        bare, distance = bare_mujoco_s(model, 10, speed), simulate(design).figures.distance_m
+        ours = min(simulate(design, "reduced").figures.stepping_cpu_s for _ in range(3))
+        for engine, steps in (("mujoco", (5, 2.5, 1)), ("reduced", (10, 5, 2.5, 1))):
+            runs = ((ms, simulate(design, engine, step_s=ms / 1000).figures) for ms in steps)
+            fastest[engine] = next(((ms, f.stepping_cpu_s) for ms, f in runs if abs(f.distance_m / distance - 1) < 0.02), (1, ours))
+        model.opt.timestep = fastest["mujoco"][0] / 1000
+        ratio = bare_mujoco_s(model, 10, speed) / fastest["reduced"][1]
+        rows.append([design.legs, bare, ours, bare / ours, f"{fastest['mujoco'][0]}, {fastest['reduced'][0]}", ratio])
+    table(["Legs", "MuJoCo at 1 ms, s", "Reduced, s", "Ratio", "Longest steps within 2%, ms", "Ratio at those"], rows)
+
+
+def walks() -> None:
+    peer = bare_mujoco_s(mujoco_model(outline_robot(make_kit(JANSEN))).compile(), 10)
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["sweep", *VARY, "--samples", 300, "--seed", 11, "--measure", "walk"]
+        started = time.process_time()
+        status = sweep(sample(RANGES, 300, 11), measure="walk", jobs=1)["status"]
+        api, walked = time.process_time() - started, np.isin(status, ["ok", "falls", "stalls"]).sum()
+        one, two = (strandbeest(*options, "--jobs", jobs, "--out", f"{folder}/{jobs}.csv") for jobs in (1, 2))
+        with ThreadPoolExecutor(2) as pool:
+            apart = list(pool.map(lambda n: strandbeest(*options, "--jobs", 1, "--out", f"{folder}/apart{n}.csv"), "ab"))
+    rows = [[name, cpu_s, walked / cpu_s, peer * walked / cpu_s] for name, cpu_s in (("CLI", one.cpu_s), ("API", api))]
+    table([f"{walked} walks among 300 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"], rows)
+    print(f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n")
+
+
+def pylinkage_designs_per_s() -> float:
+    mm, at = JANSEN.lengths, {pin: (p[0].real, p[0].imag) for pin, p in JANSEN.turn.pins.items()}
+    parts = {"O": pylinkage.Ground(0, 0), "A": pylinkage.Ground(*at["A"])}
+    crank = pylinkage.Crank(parts["O"], mm["m"])
+    anchors = parts | {"M": crank.output}
+    for pin, rule in JANSEN.linkage.pins.items():
+        anchors[pin] = parts[pin] = pylinkage.RRRDyad(*map(anchors.get, rule.base), *map(mm.get, rule.distances), *at[pin])
+    linkage, count = pylinkage.Linkage([parts["O"], parts["A"], crank, *list(parts.values())[2:]]), 5000
+    sizes = np.array(linkage.get_constraints()) * np.random.default_rng(0).uniform(0.995, 1.005, (count, 1 + 2 * 5))
+    ensemble = pylinkage.Ensemble(linkage, sizes, np.tile(np.array(linkage.get_coords()), (count, 1, 1)))
+    ensemble[:2].simulate(360)
+    started = time.process_time()
+    paths = ensemble.simulate(360)
+    assert abs(np.nanmedian(np.ptp(paths[:, :, -1, 0], axis=1)) - 67.9) < 1, "it traced Jansen's path"
+    return count / (time.process_time() - started)
+
+
+def paths() -> None:
+    peer, rows = pylinkage_designs_per_s(), []
+    grid = [word for key in "bcjkhm" for mm in [JANSEN.lengths[key]] for word in ("--vary", f"lengths.{key}={0.98 * mm}:{1.02 * mm}:10")]
+    with tempfile.TemporaryDirectory() as folder:
+        out = ("--jobs", 1, "--out", f"{folder}/paths.parquet")
+        strandbeest("sweep", "--vary", "scale=1,2", *out)
+        for name, count, options in (
+            ("CLI, grid of 6 keys", 10**6, grid),
+            ("CLI, sample of 13 keys", 10**6, [*VARY, "--samples", 10**6]),
+            ("CLI, sample of 13 keys", 10**7, [*VARY, "--samples", 10**7]),
+        ):
+            cost = strandbeest("sweep", *options, *out, repeats=2 if count < 10**7 else 1)
+            rows.append([name, f"{count:,}", cost.cpu_s, count / cost.cpu_s / peer, round(cost.peak_mb)])
+    sweep(sample(RANGES, 2))
+    started = time.process_time()
+    sweep(sample(RANGES, 10**6), jobs=1)
+    cpu_s = time.process_time() - started
+    rows.append(["API, sample of 13 keys", "1,000,000", cpu_s, 10**6 / cpu_s / peer, ""])
+    table(["Path sweep", "Designs", "CPU s", f"Over pylinkage's {peer:,.0f} a second", "Peak MB"], rows)
+
+
+PARTS = (accuracy, stepping, walks, paths)
