@@ -1,1 +1,4 @@
-"""Speed and memory, each beside its peer in the same run. `make bench ONLY=build` runs one group, and `ONLY=engines.feet` one part."""
+"""Speed and memory, each beside its peer in the same run.
+
+`make bench ONLY=engines` runs one group, and `ONLY=engines.feet` one part of it.
+"""

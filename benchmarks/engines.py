@@ -8,8 +8,6 @@ from pathlib import Path
 import mujoco
 import numpy as np
 import trimesh
-
-from benchmarks.timing import strandbeest, table
 from strandbeest import load_design, load_terrain, make_kit, simulate
 from strandbeest.design.load import parse_changes
 from strandbeest.robot.robot import Robot
@@ -19,6 +17,8 @@ from strandbeest.sim.engines.mujoco import mujoco_model
 from strandbeest.sim.figures import measure
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import start_engine
+
+from benchmarks.timing import strandbeest, table
 
 SPEED = 2 * np.pi
 # Each run lasts until the sides are back at their starting offset, since turning swings with it.

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pylinkage
-
-from benchmarks.engines import bare_mujoco_s
-from benchmarks.timing import strandbeest, table
 from strandbeest import Between, Design, StrandbeestError, load_design, load_terrain, make_kit, sample, simulate, sweep
 from strandbeest.robot.walker import outline_robot
 from strandbeest.sim.engines.mujoco import mujoco_model
+
+from benchmarks.engines import bare_mujoco_s
+from benchmarks.timing import strandbeest, table
 
 JANSEN = load_design()
 RANGES = {f"lengths.{name}": Between(0.98 * mm, 1.02 * mm) for name, mm in JANSEN.lengths.items()}
@@ -63,7 +63,10 @@ def accuracy() -> None:
     errors["mean distance over 8 seeds of bumps, 5%"] = [abs(rough[1] / rough[0] - 1) / 0.05]
     table(
         ["Figure and allowance", "Within it", "Median, as a share of it", "Worst"],
-        ([name, f"{sum(e < 1 for e in each)} of {len(each)}", float(np.median(each)), float(max(each))] for name, each in errors.items()),
+        (
+            [name, f"{sum(e < 1 for e in each)} of {len(each)}", float(np.median(each)), float(max(each))]
+            for name, each in errors.items()
+        ),
     )
 
 
@@ -76,7 +79,9 @@ def stepping() -> None:
         ours = min(simulate(design, "reduced").figures.stepping_cpu_s for _ in range(3))
         for engine, steps in (("mujoco", (5, 2.5, 1)), ("reduced", (10, 5, 2.5, 1))):
             runs = ((ms, simulate(design, engine, step_s=ms / 1000).figures) for ms in steps)
-            fastest[engine] = next(((ms, f.stepping_cpu_s) for ms, f in runs if abs(f.distance_m / distance - 1) < 0.02), (1, ours))
+            fastest[engine] = next(
+                ((ms, f.stepping_cpu_s) for ms, f in runs if abs(f.distance_m / distance - 1) < 0.02), (1, ours)
+            )
         model.opt.timestep = fastest["mujoco"][0] / 1000
         ratio = bare_mujoco_s(model, 10, speed) / fastest["reduced"][1]
         rows.append([design.legs, bare, ours, bare / ours, f"{fastest['mujoco'][0]}, {fastest['reduced'][0]}", ratio])
@@ -92,7 +97,9 @@ def walks() -> None:
         api, walked = time.process_time() - started, np.isin(status, ["ok", "falls", "stalls"]).sum()
         one, two = (strandbeest(*options, "--jobs", jobs, "--out", f"{folder}/{jobs}.csv") for jobs in (1, 2))
         with ThreadPoolExecutor(2) as pool:
-            apart = list(pool.map(lambda n: strandbeest(*options, "--jobs", 1, "--out", f"{folder}/apart{n}.csv"), "ab"))
+            apart = list(
+                pool.map(lambda n: strandbeest(*options, "--jobs", 1, "--out", f"{folder}/apart{n}.csv"), "ab")
+            )
     rows = [[name, cpu_s, walked / cpu_s, peer * walked / cpu_s] for name, cpu_s in (("CLI", one.cpu_s), ("API", api))]
     table([f"{walked} walks among 300 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"], rows)
     print(f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n")
@@ -104,7 +111,9 @@ def pylinkage_designs_per_s() -> float:
     crank = pylinkage.Crank(parts["O"], mm["m"])
     anchors = parts | {"M": crank.output}
     for pin, rule in JANSEN.linkage.pins.items():
-        anchors[pin] = parts[pin] = pylinkage.RRRDyad(*map(anchors.get, rule.base), *map(mm.get, rule.distances), *at[pin])
+        anchors[pin] = parts[pin] = pylinkage.RRRDyad(
+            *map(anchors.get, rule.base), *map(mm.get, rule.distances), *at[pin]
+        )
     linkage, count = pylinkage.Linkage([parts["O"], parts["A"], crank, *list(parts.values())[2:]]), 5000
     sizes = np.array(linkage.get_constraints()) * np.random.default_rng(0).uniform(0.995, 1.005, (count, 1 + 2 * 5))
     ensemble = pylinkage.Ensemble(linkage, sizes, np.tile(np.array(linkage.get_coords()), (count, 1, 1)))
@@ -117,7 +126,12 @@ def pylinkage_designs_per_s() -> float:
 
 def paths() -> None:
     peer, rows = pylinkage_designs_per_s(), []
-    grid = [word for key in "bcjkhm" for mm in [JANSEN.lengths[key]] for word in ("--vary", f"lengths.{key}={0.98 * mm}:{1.02 * mm}:10")]
+    grid = [
+        word
+        for key in "bcjkhm"
+        for mm in [JANSEN.lengths[key]]
+        for word in ("--vary", f"lengths.{key}={0.98 * mm}:{1.02 * mm}:10")
+    ]
     with tempfile.TemporaryDirectory() as folder:
         out = ("--jobs", 1, "--out", f"{folder}/paths.parquet")
         strandbeest("sweep", "--vary", "scale=1,2", *out)

@@ -3,9 +3,8 @@
 import sys
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 import strandbeest
+from matplotlib.figure import Figure
 
 TILTS_DEG = (0, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 PLAY = {

@@ -10,7 +10,6 @@ from shapely import Polygon, affinity
 
 from strandbeest_parts.outline import moved
 
-
 remembered = lru_cache(maxsize=512)
 """The same dimensions give the very same part, so a sweep draws and weighs it once."""
 

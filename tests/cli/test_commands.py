@@ -4,8 +4,8 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
 from helpers import cli, cli_json
+from PIL import Image, ImageSequence
 
 
 def test_init_then_path(tmp_path):

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 import trimesh
 from helpers import changed, quick_robot
+from strandbeest import make_kit
 from strandbeest.kit.inertia import NOTHING
+from strandbeest.kit.solids import make_solids
+from strandbeest.output.folder import scratch_folder
 from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.merge import without_slides
 from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import translation
-from strandbeest.robot.writers import model_files, urdf
-from strandbeest import make_kit
-from strandbeest.kit.solids import make_solids
-from strandbeest.output.folder import scratch_folder
 from strandbeest.robot.walker import solid_robot
+from strandbeest.robot.writers import model_files, urdf
 
 
 @pytest.fixture(scope="module")

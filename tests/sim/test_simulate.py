@@ -4,7 +4,6 @@ import mujoco
 import numpy as np
 import pytest
 from helpers import changed, quick_robot
-
 from strandbeest import StrandbeestError, load_terrain, simulate
 from strandbeest.errors import DivergedError
 from strandbeest.sim.climb import climbs_slope, climbs_step

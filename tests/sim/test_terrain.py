@@ -7,7 +7,6 @@ from helpers import ROOT, quick_robot
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-
 from strandbeest import StrandbeestError, load_terrain
 from strandbeest.sim.engines.bullet.engine import add_ground, pybullet
 from strandbeest.sim.engines.mujoco import mujoco_model

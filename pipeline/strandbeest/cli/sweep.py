@@ -62,7 +62,7 @@ def sweep(
         )
         return
     print(
-        f"Wrote {rows.count:,} designs to {out}: {', '.join(f'{n:,} {status}' for status, n in statuses.most_common())}."
+        f"Wrote {rows.count:,} designs to {out}: {', '.join(f'{n:,} {name}' for name, n in statuses.most_common())}."
     )
     if measure == "build":
         print(f"The kits are in {kits_folder(out)}, numbered by row.")

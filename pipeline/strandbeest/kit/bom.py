@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, fields
 
-from strandbeest.output.spreadsheet import csv_bytes
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.inertia import Inertia
 from strandbeest.kit.kit import Kit
+from strandbeest.output.spreadsheet import csv_bytes
 
 _KINDS = ("printed", "hardware", "bought")
 

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from strandbeest.kit.clearance import WANTED_GAP_MM, Gap, Track
 from strandbeest.linkage.solver import Floats, Points
 from strandbeest.output.compiled import compiled, inlined

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 
+from strandbeest_parts import crank
+
 from strandbeest.kit.clearance import SAFE_GAP_MM, WANTED_GAP_MM
 from strandbeest.kit.stack import AXIAL_SAFE_GAP_MM, Spacing
-from strandbeest_parts import crank
 
 MOST_LAYERS = 12
 WEBS = "the crank webs"

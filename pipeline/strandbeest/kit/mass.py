@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 import shapely
-from strandbeest.kit.kit import Kit
 from strandbeest_parts.part import Part, Prism
 
 from strandbeest.design.schema import Printing
 from strandbeest.kit.inertia import NOTHING, Inertia, prism_inertia
+from strandbeest.kit.kit import Kit
 
 _LINE_WIDTH_MM = 0.45
 _SOLID_BELOW_MM2 = 70

@@ -5,6 +5,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 import shapely
+from strandbeest_parts import crank, deck, hardware, motor, plate
+from strandbeest_parts.link import Bar
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
@@ -15,8 +17,6 @@ from strandbeest.kit.shapes import choose_bars, disc_rows, link_rows, pivots
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.definition import CRANK
 from strandbeest.linkage.jam import require_room_for_play
-from strandbeest_parts import crank, deck, hardware, motor, plate
-from strandbeest_parts.link import Bar
 
 _ROOM_MM = 1.5
 _DECK_MM = (80.0, 170.0)

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
+from strandbeest_parts import crank, hardware
+from strandbeest_parts.link import Bar, Eye
+from strandbeest_parts.outline import bow
 
 from strandbeest.design.design import SCREW_MM, Design
 from strandbeest.errors import AssemblyError
@@ -11,9 +14,6 @@ from strandbeest.kit.capsules import Capsules
 from strandbeest.kit.clearance import WANTED_GAP_MM, Gap, Track
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
 from strandbeest.linkage.solver import Floats, Points
-from strandbeest_parts import crank, hardware
-from strandbeest_parts.link import Bar, Eye
-from strandbeest_parts.outline import bow
 
 _BOSS_WALL_MM = 2.4
 _BOW_PIECES = 12

@@ -12,14 +12,14 @@ from strandbeest.linkage.definition import Linkage
 from strandbeest.output.compiled import compiled, inlined
 
 ANGLES = 360
-_BLOCK = 256
+_BLOCK = 128
 Singles = NDArray[np.float32]
 
 _circles_meet, _offset_from = inlined(solver.circles_meet), inlined(solver.offset_from)
 
 
 def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
-    """`lengths` has an array for every name. `jammed_pin` and `tightest_dyad` are indices; the former is -1 if it turns."""
+    """`lengths` has an array for every name. `tightest_dyad` is an index, and so is `jammed_pin`, or else -1."""
     names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
     rules = []
     for rule in linkage.pins.values():
@@ -85,16 +85,15 @@ def foot_paths(
             for rule in range(len(rules)):
                 one, other, pin, side = rules[rule, 0], rules[rule, 1], fixed + rule, np.float32(rules[rule, 2])
                 for i in range(_BLOCK):
-                    dx[i], dy[i] = x[other, i] - x[one, i], y[other, i] - y[one, i]
-                for i in range(_BLOCK):
-                    squared = dx[i] * dx[i] + dy[i] * dy[i]
-                    least[rule, i], most[rule, i] = np.minimum(squared, least[rule, i]), np.maximum(squared, most[rule, i])
+                    dx[i], dy[i] = east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                    least[rule, i] = np.minimum(east * east + north * north, least[rule, i])
+                    most[rule, i] = np.maximum(east * east + north * north, most[rule, i])
                 for i in range(_BLOCK if side else 0):
-                    dx[i], dy[i] = _circles_meet(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i], side)
+                    east, north = _circles_meet(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i], side)
+                    x[pin, i], y[pin, i] = x[one, i] + east, y[one, i] + north
                 for i in range(0 if side else _BLOCK):
-                    dx[i], dy[i] = _offset_from(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i])
-                for i in range(_BLOCK):
-                    x[pin, i], y[pin, i] = x[one, i] + dx[i], y[one, i] + dy[i]
+                    east, north = _offset_from(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i])
+                    x[pin, i], y[pin, i] = x[one, i] + east, y[one, i] + north
             for i in range(_BLOCK):
                 foot_x[angle, i], foot_y[angle, i] = x[foot, i], y[foot, i]
         _measure(foot_x, foot_y, band, found)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 from scipy.spatial import ConvexHull
+from strandbeest_parts.outline import disc, vertices
+from strandbeest_parts.part import Part
 
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Mesh, Shape, translation
-from strandbeest_parts.outline import disc, vertices
-from strandbeest_parts.part import Part
 
 _POINT_RADIUS_MM = 0.5
 _POINT_SPACING_DEG = 15

@@ -11,11 +11,11 @@ from strandbeest.design.design import Design
 from strandbeest.kit import kit as kits
 from strandbeest.kit.inertia import NOTHING, Inertia
 from strandbeest.kit.kit import SIDES, Kit, Piece
+from strandbeest.kit.mass import outline_inertias
 from strandbeest.linkage import definition
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
-from strandbeest.kit.mass import outline_inertias
 from strandbeest.robot.feet import foot_hull, hull_name
 from strandbeest.robot.robot import Body, Closure, Colour, Foot, Joint, Mesh, Motor, Robot, Shape, translation
 

@@ -61,7 +61,7 @@ def sweep_to_file(
 ) -> Counter[str]:
     """Write CSV or Parquet in flat memory, and count the rows of each status.
 
-    The options are `jobs`, `scheduler` and `progress`; `band_mm` for paths; `seconds`, `step_s` and `terrain` for walks.
+    The options are `jobs`, `scheduler` and `progress`; for paths `band_mm`; for walks `seconds`, `step_s`, `terrain`.
     """
     statuses: Counter[str] = Counter()
     with _swept(designs, base, measure, Path(out), **options) as (chunks, count):

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from strandbeest_parts.link import link
+
 from strandbeest.design.design import Design
 from strandbeest.kit.kit import Kit, Piece, Pieces
 from strandbeest.kit.layout.crankshaft import lay_crankshaft
@@ -11,7 +13,6 @@ from strandbeest.kit.layout.stations import find_stations
 from strandbeest.kit.plan import Plan
 from strandbeest.kit.shapes import eyes
 from strandbeest.kit.stack import Spacing
-from strandbeest_parts.link import link
 
 
 def lay_out(design: Design, plan: Plan) -> Kit:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from strandbeest_parts.part import Part
 
 from strandbeest.kit.inertia import Inertia
 from strandbeest.kit.kit import SIDES, Body, Kit
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats, Points, whole_turn
 from strandbeest.robot.walker import KG_PER_G, M_PER_MM, motors_of
-from strandbeest_parts.part import Part
 
 ANGLES = 360
 
@@ -40,9 +40,11 @@ class Tables:
 
 def tabulate(kit: Kit, inertias: Mapping[Part, Inertia]) -> Tables:
     design, moments = kit.design, _body_moments(kit, inertias)
-    linkage, sides, turns = design.linkage, [], {FRAME: np.zeros(ANGLES + 1)}
+    linkage, sides = design.linkage, []
+    turns: dict[str, Floats] = {}
     links = {piece.body: piece for piece in kit.pieces if piece.part.family == "link"}
-    feet, knees = [], []
+    feet: list[tuple[Points, str, tuple[float, ...]]] = []
+    knees = feet.copy()
     for index, (side, motor) in enumerate(zip(SIDES, motors_of(design), strict=True)):
         angles = kit.start_angle(side) + np.sign(design.travel_per_turn_mm) * whole_turn(ANGLES)
         crank = Body(CRANK, side)
