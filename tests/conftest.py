@@ -1,4 +1,5 @@
 import os
+import signal
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -7,6 +8,7 @@ from filelock import FileLock
 from hypothesis import settings
 from strandbeest import build_walker, load_design, make_kit
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with Ctrl-C ignored
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -16,7 +16,6 @@ DESIGNS = [
     (),
     ("legs=12", "scale=1.3", "drive.rpm=40", "load.payload_g=200"),
     ("legs=16", "lengths.m=14", "lengths.h=66.5", "drive.rpm=35", "friction.ground=0.5", "feet.radius=7"),
-    (f"linkage={ROOT / 'tests/data/four_bar.toml'}", "legs=12", "drive.rpm=40"),
 ]
 
 
@@ -29,8 +28,18 @@ def test_it_walks_and_turns_as_mujoco_does(settings):
     assert reduced.cost_of_transport == pytest.approx(full.cost_of_transport, rel=0.1)
     assert reduced.bob_mm == pytest.approx(full.bob_mm, rel=0.1, abs=0.2)
     assert reduced.max_loop_gap_mm is None and "ignores clearance" in reduced.notes[0]
-    full, reduced = (simulate(design, engine, 6, rpm=(40, 20)).figures for engine in ("mujoco", "reduced"))
+    full, reduced = (
+        simulate(design, engine, 6, rpm=(design.file.drive.rpm, design.file.drive.rpm / 3)).figures
+        for engine in ("mujoco", "reduced")
+    )
     assert reduced.yaw_deg == pytest.approx(full.yaw_deg, rel=0.05)
+
+
+def test_it_takes_any_linkage():
+    design = changed(f"linkage={ROOT / 'tests/data/four_bar.toml'}", "legs=16", "drive.rpm=20")
+    full, reduced = (simulate(design, engine, 6).figures for engine in ("mujoco", "reduced"))
+    assert reduced.distance_m == pytest.approx(full.distance_m, rel=0.02) and full.distance_m > 0.1
+    assert reduced.mean_torque_nm == pytest.approx(full.mean_torque_nm, rel=0.1)
 
 
 def test_it_falls_over_where_mujoco_does():

@@ -79,9 +79,7 @@ def _print_figures(figures: "Figures") -> None:
         "Cost of transport": "none" if figures.cost_of_transport is None else f"{figures.cost_of_transport:.2f}",
     }
     if figures.route_error_m is not None:
-        rows["Route"] = (
-            f"{figures.waypoints_reached} reached, at most {figures.route_error_m * 1000:.0f} mm off"
-        )
+        rows["Route"] = f"{figures.waypoints_reached} reached, at most {figures.route_error_m * 1000:.0f} mm off"
     if figures.pin_forces_n:
         rows["Largest loop gap"] = f"{figures.max_loop_gap_mm:.3f} mm"
         by_kind = {

@@ -61,9 +61,7 @@ def sweep(
             {"designs": rows.count, "statuses": statuses, "out": str(out), "collisions_checked": measure == "build"}
         )
         return
-    print(
-        f"Wrote {rows.count:,} designs to {out}: {', '.join(f'{n:,} {name}' for name, n in statuses.most_common())}."
-    )
+    print(f"Wrote {rows.count:,} designs to {out}: {', '.join(f'{n:,} {name}' for name, n in statuses.most_common())}.")
     if measure == "build":
         print(f"The kits are in {kits_folder(out)}, numbered by row.")
     else:

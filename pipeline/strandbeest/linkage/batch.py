@@ -11,7 +11,7 @@ from strandbeest.linkage import solver
 from strandbeest.linkage.definition import Linkage
 from strandbeest.output.compiled import compiled, inlined
 
-ANGLES = 360
+ANGLES, FINE_ANGLES = 360, 3600
 _BLOCK = 128
 Singles = NDArray[np.float32]
 
@@ -20,6 +20,16 @@ _circles_meet, _offset_from = inlined(solver.circles_meet), inlined(solver.offse
 
 def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
     """`lengths` has an array for every name. `tightest_dyad` is an index, and so is `jammed_pin`, or else -1."""
+    found = _measure_at(ANGLES, linkage, lengths, band_mm)
+    # Near a jam pins dart, and a dyad that hangs on them can lock between two samples. Those designs are done again.
+    if (doubtful := found.pop("doubtful") & (found["jammed_pin"] < 0)).any():
+        again = _measure_at(FINE_ANGLES, linkage, {name: each[doubtful] for name, each in lengths.items()}, band_mm)
+        for name, column in found.items():
+            column[doubtful] = again[name]
+    return found
+
+
+def _measure_at(angles: int, linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
     names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
     rules = []
     for rule in linkage.pins.values():
@@ -31,7 +41,7 @@ def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: flo
     for row, name in zip(sizes, names, strict=True):
         row[:] = solver.signed_length(lengths, name)  # type: ignore[arg-type]
     figures, spans = np.empty((5, count), np.float32), np.empty((2, len(rules), count), np.float32)
-    crank = np.exp(1j * solver.whole_turn(ANGLES))
+    crank = np.exp(1j * solver.whole_turn(angles))
     turn = np.array([crank.real, crank.imag], np.float32)
     foot_paths(
         sizes, np.array(rules), linkage.pin_names.index(linkage.feet[0]), turn, np.float32(band_mm), figures, spans
@@ -40,6 +50,7 @@ def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: flo
     # How near a dyad comes to jamming depends only on the least and the greatest distance between its ends.
     first, second = sizes[-2 * len(rules) :: 2], sizes[1 - 2 * len(rules) :: 2]
     moving = [list(linkage.pins).index(dyad.pin) for dyad in linkage.dyads]
+    darts = np.array([[bool(set(dyad.base) & set(linkage.pins))] for dyad in linkage.dyads])
     with np.errstate(all="ignore"):
         margins = np.minimum(first + second - np.sqrt(spans[1]), np.sqrt(spans[0]) - abs(first - second))
         cosines = abs(first[moving] ** 2 + second[moving] ** 2 - spans[:, moving]) / (
@@ -51,6 +62,7 @@ def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: flo
         ) | {
             "min_transmission_deg": np.degrees(np.arccos(np.minimum(1, cosines.max(axis=(0, 1))))),
             "jam_margin_mm": margins[moving].min(axis=0),
+            "doubtful": (margins[moving] < np.where(darts, 0.05, 1e-4) * sizes[0]).any(axis=0),
             "tightest_dyad": margins[moving].argmin(axis=0),
             "jammed_pin": np.where(jams.any(axis=0), jams.argmax(axis=0), -1),
         }
@@ -67,7 +79,7 @@ def foot_paths(
     x, y = np.zeros((fixed + len(rules), _BLOCK), np.float32), np.zeros((fixed + len(rules), _BLOCK), np.float32)
     dx, dy = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
     least, most = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
-    foot_x, foot_y = np.empty((ANGLES, _BLOCK), np.float32), np.empty((ANGLES, _BLOCK), np.float32)
+    foot_x, foot_y = np.empty((turn.shape[1], _BLOCK), np.float32), np.empty((turn.shape[1], _BLOCK), np.float32)
     for start in range(0, sizes.shape[1], _BLOCK):
         # A short last block is padded, so that a design's figures never depend on its place in the sweep.
         for row in range(len(sizes)):
@@ -78,7 +90,7 @@ def foot_paths(
                 x[pivot, i], y[pivot, i] = own[2 * pivot - 3, i], own[2 * pivot - 2, i]
         least.fill(np.inf)
         most.fill(0)
-        for angle in range(ANGLES):
+        for angle in range(turn.shape[1]):
             cosine, sine = turn[0, angle], turn[1, angle]
             for i in range(_BLOCK):
                 x[1, i], y[1, i] = own[0, i] * cosine, own[0, i] * sine
@@ -109,14 +121,14 @@ def _measure(x: Singles, y: Singles, band: float, found: Singles) -> None:
     """As `path.measure_path` does, from (angle, design) positions of the foot."""
     west, east = np.full(_BLOCK, np.inf, np.float32), np.full(_BLOCK, -np.inf, np.float32)
     low, high = west.copy(), east.copy()
-    for angle in range(ANGLES):
+    for angle in range(len(x)):
         for i in range(_BLOCK):
             west[i], east[i] = np.minimum(x[angle, i], west[i]), np.maximum(x[angle, i], east[i])
             low[i], high[i] = np.minimum(y[angle, i], low[i]), np.maximum(y[angle, i], high[i])
     zero, one = np.float32(0), np.float32(1)
     down, first, last = np.zeros(_BLOCK, np.float32), east.copy(), west.copy()
-    for angle in range(ANGLES):
-        before = angle - 1 if angle else ANGLES - 1
+    for angle in range(len(x)):
+        before = angle - 1 if angle else len(x) - 1
         for i in range(_BLOCK):
             was, now = y[before, i] - low[i] - band, y[angle, i] - low[i] - band
             crossing = was / (was - now)
@@ -130,5 +142,5 @@ def _measure(x: Singles, y: Singles, band: float, found: Singles) -> None:
             first[i] = np.minimum(np.minimum(entry, exit_) if touches else first[i], first[i])
             last[i] = np.maximum(np.maximum(entry, exit_) if touches else last[i], last[i])
     for i in range(_BLOCK):
-        found[0, i], found[1, i], found[2, i] = east[i] - west[i], high[i] - low[i], down[i] / ANGLES
+        found[0, i], found[1, i], found[2, i] = east[i] - west[i], high[i] - low[i], down[i] / len(x)
         found[3, i], found[4, i] = last[i] - first[i], -low[i]

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from strandbeest.errors import InputError
 from strandbeest.output.spreadsheet import inert
 
-_ROWS_AT_ONCE = 65_536
+_ROWS_AT_ONCE = 32_768
 
 
 class Chunks:

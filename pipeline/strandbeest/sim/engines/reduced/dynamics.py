@@ -18,13 +18,6 @@ from strandbeest.sim.engines.reduced.vectors import Vector, axes_of, cross, dot,
 # Where things are in `state`.
 POSITION, QUATERNION, ANGLE, MOMENTUM, VELOCITY, STATE_SIZE = 0, 3, 7, 9, 17, 25
 
-_STIFFNESS, _DAMPING = 4e4, 300.0
-"""Of a foot on the ground, in N/m and N·s/m: nearly rigid, and much as the MJCF has it."""
-_GRIP = 10 * _DAMPING
-"""Against creep while a foot sticks. Without it, load shared among several feet has no single answer."""
-_TOLERANCE = 5e-3
-"""Of the impulse of the weight in one step."""
-
 
 @inlined
 def _vector(values: Floats, start: int) -> Vector:
@@ -99,6 +92,7 @@ def reduced_engine(
     balls: Floats,
     ball_facts: Floats,
     constants: tuple[float, ...],
+    contact: tuple[float, ...],
     heights: Floats,
     state: Floats,
     impulses: Floats,
@@ -111,6 +105,7 @@ def reduced_engine(
     A row is the nine coordinates, the two torques and then each foot's force. Empty `heights` mean flat ground.
     """
     mass, moment_y, fall, friction, stall, free_speed, gain, fastest_ball, dx, dy, dt = constants
+    stiffness, damping, grip, tolerance = contact
     feet = (recorded.shape[1] - MOMENTUM - 2) // 3
     now, factor, z = np.empty((2, 2 * t.RATE)), np.empty((SIZE, SIZE)), np.empty((1, SIZE))
     rows, terms = np.empty((DRIVE_ROWS + 3 * len(balls), SIZE)), np.zeros((DRIVE_ROWS + 3 * len(balls), 8))
@@ -197,15 +192,15 @@ def reduced_engine(
                     rows[row, 6 + side], rows[row, 7 - side] = dot(direction, moving), 0.0
                     directions[row, 0], directions[row, 1], directions[row, 2] = to_world(axes, direction)
                     terms[row, STEP], terms[row, IMPULSE] = solver.whiten(factor, rows, row), impulses[ball, index]
-                    terms[row, TARGET], terms[row, SOFTNESS] = 0.0, 1 / (dt * _GRIP)
-                terms[count, TARGET] = -gap / dt if gap > 0 else -gap * _STIFFNESS / (dt * _STIFFNESS + _DAMPING)
-                terms[count, SOFTNESS] = 1 / (dt * (dt * _STIFFNESS + _DAMPING))
+                    terms[row, TARGET], terms[row, SOFTNESS] = 0.0, 1 / (dt * grip)
+                terms[count, TARGET] = -gap / dt if gap > 0 else -gap * stiffness / (dt * stiffness + damping)
+                terms[count, SOFTNESS] = 1 / (dt * (dt * stiffness + damping))
                 terms[count, STEP] = 1 / (terms[count, STEP] + terms[count, SOFTNESS])
                 # One step size for both directions, or friction would not point against the sliding.
                 largest = max(terms[count + 1, STEP], terms[count + 2, STEP])
                 terms[count + 1, STEP] = terms[count + 2, STEP] = 1 / (largest + terms[count + 1, SOFTNESS])
                 count += 3
-            solver.solve(rows, terms, count, whitened, friction, _TOLERANCE * mass * fall * dt)
+            solver.solve(rows, terms, count, whitened, friction, tolerance * mass * fall * dt)
 
             for row in range(DRIVE_ROWS, count):
                 ball = touching[(row - DRIVE_ROWS) // 3]

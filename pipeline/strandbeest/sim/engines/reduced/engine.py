@@ -22,6 +22,9 @@ from strandbeest.sim.terrain.standing import start_pose
 
 STEP_S = 0.001
 LARGEST_STEP_S = 0.01
+CONTACT = (1.5e5, 40.0, 2e3, 5e-3)
+"""A foot's stiffness in N/m, and in N·s/m its damping and its grip against creep: nearly rigid, and chosen to turn as
+the MJCF does. Last is the solver's tolerance, as a share of the weight."""
 
 
 def require_aligned(design: Design) -> None:
@@ -61,7 +64,7 @@ class ReducedEngine:
         )
         recorded, started = np.zeros((samples, dynamics.MOMENTUM + 2 + 3 * tables.feet)), time.process_time()
         dynamics.reduced_engine(
-            *(tables.sides, tables.balls, tables.ball_facts, tuple(map(float, constants)), self._heights),
+            *(tables.sides, tables.balls, tables.ball_facts, tuple(map(float, constants)), CONTACT, self._heights),
             *(self.state, self._impulses, np.array(speeds, dtype=float), steps_each, recorded),
         )
         self.stepping_cpu_s += time.process_time() - started
