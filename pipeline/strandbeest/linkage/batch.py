@@ -32,10 +32,10 @@ def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: flo
 def _measure_at(angles: int, linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
     names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
     rules = []
-    for rule in linkage.pins.values():
+    for pin, rule in linkage.pins.items():
         names += rule.distances or (rule.along or "0", rule.left)
         side = {"left": 1, "right": -1, None: 0}[rule.side]
-        rules.append([*map(linkage.pin_names.index, rule.base), side])
+        rules.append([*map(linkage.pin_names.index, rule.base), side, all(dyad.pin != pin for dyad in linkage.dyads)])
     count = len(lengths[linkage.crank])
     sizes = np.empty((len(names), count), np.float32)
     for row, name in zip(sizes, names, strict=True):
@@ -56,7 +56,7 @@ def _measure_at(angles: int, linkage: Linkage, lengths: dict[str, np.ndarray], b
         cosines = abs(first[moving] ** 2 + second[moving] ** 2 - spans[:, moving]) / (
             2 * first[moving] * second[moving]
         )
-        jams = np.where(np.array(rules)[:, 2:] == 0, ~(spans[0] > 0), ~(margins > 0))
+        jams = np.where(np.array(rules)[:, 2:3] == 0, ~(spans[0] > 0), ~(margins > 0))
         return dict(
             zip(("width_mm", "height_mm", "stance_fraction", "stride_mm", "leg_height_mm"), figures, strict=True)
         ) | {
@@ -72,13 +72,17 @@ def _measure_at(angles: int, linkage: Linkage, lengths: dict[str, np.ndarray], b
 def foot_paths(
     sizes: Singles, rules: np.ndarray, foot: int, turn: Singles, band: float, figures: Singles, spans: Singles
 ) -> None:
-    """`sizes` has a row for the crank, then two for each pivot and each rule. `spans` gets squared distances."""
+    """`sizes` has a row for the crank, then two for each pivot and each rule.
+
+    A rule is its two base pins, its side and whether it is rigid. `spans` gets squared distances."""
     fixed = (len(sizes) - 1) // 2 - len(rules) + 2
-    # Each inner loop writes to few arrays, all made here: only then can the compiler prove that it may vectorise.
+    # No inner loop reads one row of an array and writes another: only then does the compiler vectorise them.
     own, found = np.empty((len(sizes), _BLOCK), np.float32), np.empty((5, _BLOCK), np.float32)
     x, y = np.zeros((fixed + len(rules), _BLOCK), np.float32), np.zeros((fixed + len(rules), _BLOCK), np.float32)
     dx, dy = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
+    new_x, new_y = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
     least, most = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
+    along, across = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
     foot_x, foot_y = np.empty((turn.shape[1], _BLOCK), np.float32), np.empty((turn.shape[1], _BLOCK), np.float32)
     for start in range(0, sizes.shape[1], _BLOCK):
         # A short last block is padded, so that a design's figures never depend on its place in the sweep.
@@ -96,16 +100,28 @@ def foot_paths(
                 x[1, i], y[1, i] = own[0, i] * cosine, own[0, i] * sine
             for rule in range(len(rules)):
                 one, other, pin, side = rules[rule, 0], rules[rule, 1], fixed + rule, np.float32(rules[rule, 2])
-                for i in range(_BLOCK):
+                # A pin on a rigid link stays where the first angle found it, along and across its base.
+                solved = _BLOCK if angle == 0 or not rules[rule, 3] else 0
+                for i in range(_BLOCK - solved):
+                    east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                    new_x[i] = x[one, i] + along[rule, i] * east - across[rule, i] * north
+                    new_y[i] = y[one, i] + along[rule, i] * north + across[rule, i] * east
+                for i in range(solved):
                     dx[i], dy[i] = east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
                     least[rule, i] = np.minimum(east * east + north * north, least[rule, i])
                     most[rule, i] = np.maximum(east * east + north * north, most[rule, i])
-                for i in range(_BLOCK if side else 0):
+                for i in range(solved if side else 0):
                     east, north = _circles_meet(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i], side)
-                    x[pin, i], y[pin, i] = x[one, i] + east, y[one, i] + north
-                for i in range(0 if side else _BLOCK):
+                    new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
+                for i in range(0 if side else solved):
                     east, north = _offset_from(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i])
-                    x[pin, i], y[pin, i] = x[one, i] + east, y[one, i] + north
+                    new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
+                for i in range(0 if angle else _BLOCK):
+                    east, north = new_x[i] - x[one, i], new_y[i] - y[one, i]
+                    along[rule, i] = (east * dx[i] + north * dy[i]) / least[rule, i]
+                    across[rule, i] = (north * dx[i] - east * dy[i]) / least[rule, i]
+                for i in range(_BLOCK):
+                    x[pin, i], y[pin, i] = new_x[i], new_y[i]
             for i in range(_BLOCK):
                 foot_x[angle, i], foot_y[angle, i] = x[foot, i], y[foot, i]
         _measure(foot_x, foot_y, band, found)
