@@ -3,18 +3,18 @@ PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: build test test-outside test-all lint bench pins
+.PHONY: build test test-slow test-all lint bench pins
 
 build: .venv/installed
 	$(BIN)/strandbeest build $(DESIGN)
 
 test: .venv/installed-extras
-	$(BIN)/pytest -n 2 -m "not outside"
+	$(BIN)/pytest -n 2 -m "not slow"
 
-test-outside: .venv/installed-extras
-	$(BIN)/pytest -n 2 -m outside
+test-slow: .venv/installed-extras
+	$(BIN)/pytest -n 2 -m slow
 
-test-all: test test-outside
+test-all: test test-slow
 
 lint: .venv/installed-extras
 	$(BIN)/ruff check .

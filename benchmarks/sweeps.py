@@ -91,9 +91,9 @@ def stepping() -> None:
 def walks() -> None:
     peer = bare_mujoco_s(mujoco_model(outline_robot(make_kit(JANSEN))).compile(), 10)
     with tempfile.TemporaryDirectory() as folder:
-        options = ["sweep", *VARY, "--samples", 300, "--seed", 11, "--measure", "walk"]
+        options = ["sweep", *VARY, "--samples", 800, "--seed", 11, "--measure", "walk"]
         started = time.process_time()
-        status = sweep(sample(RANGES, 300, 11), measure="walk", jobs=1)["status"]
+        status = sweep(sample(RANGES, 800, 11), measure="walk", jobs=1)["status"]
         api, walked = time.process_time() - started, np.isin(status, ["ok", "falls", "stalls"]).sum()
         one, two = (strandbeest(*options, "--jobs", jobs, "--out", f"{folder}/{jobs}.csv") for jobs in (1, 2))
         with ThreadPoolExecutor(2) as pool:
@@ -101,7 +101,7 @@ def walks() -> None:
                 pool.map(lambda n: strandbeest(*options, "--jobs", 1, "--out", f"{folder}/apart{n}.csv"), "ab")
             )
     rows = [[name, cpu_s, walked / cpu_s, peer * walked / cpu_s] for name, cpu_s in (("CLI", one.cpu_s), ("API", api))]
-    table([f"{walked} walks among 300 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"], rows)
+    table([f"{walked} walks among 800 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"], rows)
     print(f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n")
 
 

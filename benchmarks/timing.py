@@ -1,11 +1,18 @@
 """Measuring whole commands, and printing Markdown tables."""
 
-import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+# A child's peak memory starts from its parent's, so commands are started by this small process, not by ours.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024)
+"""
 
 
 @dataclass(frozen=True, order=True)
@@ -17,16 +24,9 @@ class Cost:
 
 def python(*arguments: object, repeats: int = 1) -> Cost:
     """The cheapest of some runs in a new process, children included."""
-    costs = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        command = [sys.executable, *map(str, arguments)]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"{' '.join(command)} failed")
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024))
-    return min(costs)
+    command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+    runs = (subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(repeats))
+    return min(Cost(*map(float, run.stdout.split())) for run in runs)
 
 
 def strandbeest(*arguments: object, repeats: int = 1) -> Cost:

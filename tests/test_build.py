@@ -77,7 +77,7 @@ def test_a_missing_system_library_gets_one_line(tmp_path):
     assert "apt-get install libgl1" in result.stderr.splitlines()[-1] and "Traceback" not in result.stderr
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_outside_the_checkout_builds_the_same_files(built, tmp_path, source):
     pip = [sys.executable, "-m", "pip", "--quiet"]

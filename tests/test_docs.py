@@ -4,7 +4,6 @@ import sys
 
 import pytest
 from helpers import ROOT
-
 from strandbeest import load_design
 from strandbeest.design.write import design_values
 
@@ -36,7 +35,7 @@ def test_every_key_is_in_the_reference():
             assert f"`{name}.{key}`".replace(".`", "`") in reference
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 def test_the_play_example_draws_its_plot(tmp_path):
     subprocess.run([sys.executable, ROOT / "examples/what_play_buys.py"], cwd=tmp_path, check=True)
     assert (tmp_path / "what_play_buys.png").stat().st_size > 20_000

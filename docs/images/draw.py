@@ -4,7 +4,6 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-
 import strandbeest
 from strandbeest.kit.solids import make_solids
 from strandbeest.report.camera import Camera

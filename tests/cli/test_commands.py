@@ -55,6 +55,7 @@ def test_quick_commands_load_no_heavy_library(built, tmp_path, command):
     assert not loaded & {"cadquery", "numba", "pybullet", "mujoco", "scipy", "matplotlib", "shapely"}
 
 
+@pytest.mark.slow
 def test_terrain_then_simulate_with_every_output(tmp_path):
     assert (
         cli_json("terrain", "bumps", "--relief", 8, "--out", "g.csv", "--plot", "g.png", cwd=tmp_path)["relief_mm"] == 8

@@ -44,7 +44,7 @@ def test_a_sparse_core_moves_mass_to_the_skin(kit):
     assert np.all(np.diag(sparse.tensor) / sparse.mass > np.diag(full.tensor) / full.mass)
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -69,7 +69,7 @@ def test_prusaslicer_agrees_on_mass_and_adds_no_support(tmp_path, settings):
     assert max(map(abs, errors.values())) < 0.05, errors
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 def test_prusaslicer_does_add_support_to_a_part_laid_upside_down(tmp_path, kit, made):
     web = next(each for part, each in made.items() if part.name == "web-180")
     web.solid.rotate((0, 0, 0), (1, 0, 0), 180).exportStl(str(stl := tmp_path / "web.stl"))

@@ -63,7 +63,7 @@ def test_the_sdf_is_the_same_machine_with_24_loops_of_real_joints(built):
     assert (masses.sum(), *(masses @ centres)) == pytest.approx((robot.mass, *moment), abs=1e-9)
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 def test_sdformat_accepts_it_and_would_refuse_a_broken_one(built, tmp_path):
     name = "robot.sdf"
 
@@ -75,7 +75,7 @@ def test_sdformat_accepts_it_and_would_refuse_a_broken_one(built, tmp_path):
     assert "Valid" not in check(tmp_path / name)
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 def test_the_urdf_walks_in_drake(built):
     drake = pytest.importorskip("pydrake.all", reason="Drake is installed only on Linux with Python 3.11")
     builder = drake.DiagramBuilder()

@@ -27,7 +27,7 @@ def whole_inertia(robot):
     return sum((body.inertia.moved(translation(robot.origins[body.name])) for body in robot.bodies), NOTHING)
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 def test_check_urdf_passes_and_would_fail_a_broken_tree(built, tmp_path):
     assert subprocess.run(["check_urdf", built / "model/robot.urdf"], capture_output=True).returncode == 0
     text = (built / "model/robot.urdf").read_text().replace('<child link="left1_c"/>', '<child link="left1_j"/>')

@@ -34,11 +34,13 @@ def test_the_default_walker_walks(built):
     assert result["travel_m"] / 2 == pytest.approx(0.148, rel=0.03)  # an independent prototype's
 
 
+@pytest.mark.slow
 def test_a_veer_that_comes_from_the_starting_offset_alone_is_reported_and_passes():
     result = smoke(changed("drive.side_offset_deg=30"))
     assert result["passed"] and "30° apart it veers" in result["notes"][0]
 
 
+@pytest.mark.slow
 def test_sixteen_legs_walk_with_their_slides_merged():
     result = smoke(changed("legs=16"))
     assert result["passed"], result

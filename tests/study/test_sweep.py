@@ -117,13 +117,16 @@ def test_quick_sweeps_load_no_cad_and_make_no_promise_of_a_build(tmp_path, measu
     assert "Collisions were not checked" in result.stdout
 
 
-def test_a_build_sweep_writes_each_kit(built, tmp_path):
+@pytest.mark.slow
+def test_a_build_sweep_writes_each_kit_and_removes_an_earlier_sweeps(built, tmp_path):
     assert cli_json("sweep", "--vary", "scale=1,6", "--measure", "build", cwd=tmp_path)["statuses"] == {
         "ok": 1,
         "no kit": 1,
     }
     assert contents(tmp_path / "sweep-kits/00001/parts") == contents(built / "parts")
     assert "print.bed" in rows_of(tmp_path / "sweep.csv")[1]["reason"]
+    cli_json("sweep", "--vary", "scale=7,6", "--measure", "build", cwd=tmp_path)
+    assert not contents(tmp_path / "sweep-kits")
 
 
 def test_parquet_csv_and_plots(tmp_path):
@@ -227,7 +230,7 @@ def test_a_dead_worker_loses_nothing(tmp_path, unbroken):
     assert (tmp_path / "sweep.csv").read_bytes() == unbroken
 
 
-@pytest.mark.outside
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_table_though_a_worker_dies(tmp_path, unbroken):
     def dask(name, *arguments):
         (tmp_path / name).mkdir()
@@ -271,6 +274,7 @@ def test_an_unreachable_scheduler_is_an_error(tmp_path):
     assert result.returncode == 2 and "cannot be reached" in result.stderr and "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 def test_it_compiles_once_and_says_so_when_the_install_cannot_be_written(tmp_path):
     """A file in place of each __pycache__ blocks writing even for root."""
     site = shutil.copytree(

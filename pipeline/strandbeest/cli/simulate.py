@@ -69,7 +69,7 @@ def simulate(
 
 def _print_figures(figures: "Figures") -> None:
     rows = {
-        "Simulated": f"{figures.seconds:g} s in {figures.engine}, {'upright' if figures.upright else 'and it FELL OVER'}",
+        "Simulated": f"{figures.seconds:g} s in {figures.engine}, {'upright' if figures.upright else 'FELL OVER'}",
         "Distance": f"{figures.distance_m:.3f} m from the start",
         "Heading": f"{figures.yaw_deg:+.1f}° (left is positive)",
         "Bob": f"{figures.bob_mm:.2f} mm",

@@ -79,7 +79,6 @@ def foot_paths(
     # No inner loop reads one row of an array and writes another: only then does the compiler vectorise them.
     own, found = np.empty((len(sizes), _BLOCK), np.float32), np.empty((5, _BLOCK), np.float32)
     x, y = np.zeros((fixed + len(rules), _BLOCK), np.float32), np.zeros((fixed + len(rules), _BLOCK), np.float32)
-    dx, dy = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
     new_x, new_y = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
     least, most = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
     along, across = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
@@ -106,20 +105,22 @@ def foot_paths(
                     east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
                     new_x[i] = x[one, i] + along[rule, i] * east - across[rule, i] * north
                     new_y[i] = y[one, i] + along[rule, i] * north + across[rule, i] * east
-                for i in range(solved):
-                    dx[i], dy[i] = east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                for i in range(solved if side else 0):
+                    east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
                     least[rule, i] = np.minimum(east * east + north * north, least[rule, i])
                     most[rule, i] = np.maximum(east * east + north * north, most[rule, i])
-                for i in range(solved if side else 0):
-                    east, north = _circles_meet(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i], side)
+                    east, north = _circles_meet(east, north, own[2 * pin - 3, i], own[2 * pin - 2, i], side)
                     new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
                 for i in range(0 if side else solved):
-                    east, north = _offset_from(dx[i], dy[i], own[2 * pin - 3, i], own[2 * pin - 2, i])
+                    east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                    least[rule, i] = east * east + north * north
+                    east, north = _offset_from(east, north, own[2 * pin - 3, i], own[2 * pin - 2, i])
                     new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
                 for i in range(0 if angle else _BLOCK):
-                    east, north = new_x[i] - x[one, i], new_y[i] - y[one, i]
-                    along[rule, i] = (east * dx[i] + north * dy[i]) / least[rule, i]
-                    across[rule, i] = (north * dx[i] - east * dy[i]) / least[rule, i]
+                    east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                    right, up = new_x[i] - x[one, i], new_y[i] - y[one, i]
+                    along[rule, i] = (right * east + up * north) / least[rule, i]
+                    across[rule, i] = (up * east - right * north) / least[rule, i]
                 for i in range(_BLOCK):
                     x[pin, i], y[pin, i] = new_x[i], new_y[i]
             for i in range(_BLOCK):

@@ -45,8 +45,8 @@ def _pin_faults(linkage: Linkage) -> Iterator[str]:
 def _link_faults(linkage: Linkage) -> Iterator[str]:
     usable = linkage.pin_names[1:]
     for link, pins in linkage.links.items():
-        if link in (FRAME, CRANK):
-            yield f"links.{link}: that name is taken. Frame and crank need not be listed."
+        if link in (FRAME, CRANK, "coupling", "deck", "motor", "battery", "payload"):
+            yield f"links.{link}: another part of the kit has that name. Frame and crank need not be listed."
         if len(set(pins)) < len(pins):
             yield f"links.{link} lists a pin twice."
         for pin in pins:

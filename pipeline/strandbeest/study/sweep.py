@@ -19,7 +19,7 @@ from strandbeest.design.load import load_design, with_linkage
 from strandbeest.design.write import design_values
 from strandbeest.errors import InputError, SetupError, suggest
 from strandbeest.output.fingerprint import fingerprint
-from strandbeest.output.folder import opened
+from strandbeest.output.folder import OutputFolder, opened
 from strandbeest.output.progress import Progress, silent
 from strandbeest.study.designs import Columns, Designs
 from strandbeest.study.job import Job, Measured
@@ -97,7 +97,8 @@ def _swept(
     _check(job, designs, out)
     size = CHUNK_ROWS[job.measure]
     count, stage = math.ceil(designs.count / size), f"Measuring {designs.count:,} designs"
-    with chunks_for(out, _identity(job, designs)) as chunks:
+    identity = _identity(job, designs)
+    with chunks_for(out, identity) as chunks:
         done = {index for index in range(count) if chunks.has(index)}
         if done:
             stage = f"Resuming, with {min(len(done) * size, designs.count):,} of {designs.count:,} designs done"
@@ -109,10 +110,13 @@ def _swept(
             for index, measured in results:
                 for row, files in measured.kits.items():
                     with opened(kits_folder(out) / f"{index * size + row + 1:05}") as folder:
-                        folder.replace(files, {})
+                        folder.replace(files, {"sweep": identity})
                 chunks.add(index, measured.table)
                 done.add(index)
                 progress(stage, len(done) / count)
+        for kit in map(OutputFolder, kits_folder(out).glob("*") if job.measure == "build" else ()):
+            if kit.manifest().get("sweep", identity) != identity:
+                kit.clear()  # an earlier sweep's, which would pass for this one's
         yield chunks, count
 
 

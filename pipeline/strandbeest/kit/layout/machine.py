@@ -5,7 +5,7 @@ from dataclasses import replace
 from strandbeest_parts.link import link
 
 from strandbeest.design.design import Design
-from strandbeest.kit.kit import Kit, Piece, Pieces
+from strandbeest.kit.kit import Body, Kit, Piece, Pieces
 from strandbeest.kit.layout.crankshaft import lay_crankshaft
 from strandbeest.kit.layout.frame import lay_middle, lay_side_frame
 from strandbeest.kit.layout.legs import lay_legs
@@ -29,7 +29,8 @@ def lay_out(design: Design, plan: Plan) -> Kit:
     lay_crankshaft(left, spacing, stations)
     lay_side_frame(left, spacing, stations, rods)
 
-    right = {piece: _on_the_right(piece) for piece in left.pieces}
+    bodies = {body: replace(body, side=body.side and "right") for body in {piece.body for piece in left.pieces}}
+    right = {piece: _on_the_right(piece, bodies) for piece in left.pieces}
     fasteners = [replace(each, name=f"left {each.name}") for each in left.fasteners]
     fasteners += [
         replace(each, name=f"right {each.name}", screw=right.get(each.screw, each.screw), nut=right[each.nut])
@@ -38,10 +39,10 @@ def lay_out(design: Design, plan: Plan) -> Kit:
     return Kit(design, plan, (*middle.pieces, *left.pieces, *right.values()), tuple(fasteners))
 
 
-def _on_the_right(piece: Piece) -> Piece:
+def _on_the_right(piece: Piece, bodies: dict[Body, Body]) -> Piece:
     """The mirror image, reached by a real rotation: a flat part slides across, and any other is turned over."""
-    body = replace(piece.body, side="right") if piece.body.side else piece.body
-    if piece.part.is_flat:
-        return replace(piece, body=body, w=-piece.w_at(piece.part.height))
-    twin, turn = piece.part.mirror_image
-    return replace(piece, part=twin, body=body, w=-piece.w, turn=piece.turn * turn, flipped=not piece.flipped)
+    part, w, turn, flipped = piece.part, -piece.w_at(piece.part.height), piece.turn, piece.flipped
+    if not part.is_flat:
+        part, twist = part.mirror_image
+        w, turn, flipped = -piece.w, turn * twist, not flipped
+    return Piece(part, bodies[piece.body], w, piece.at, turn, flipped, piece.axes, piece.step)

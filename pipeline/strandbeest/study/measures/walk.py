@@ -8,7 +8,7 @@ from strandbeest.design.design import Design
 from strandbeest.errors import StrandbeestError
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.plan import plan_kit
-from strandbeest.sim.engines.reduced.engine import STEP_S, ReducedEngine
+from strandbeest.sim.engines.reduced.engine import ReducedEngine
 from strandbeest.sim.figures import body_figures
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds
@@ -17,6 +17,7 @@ from strandbeest.study.job import OK, Job, Measured, failure, rows_table
 
 _NUMBERS = ("mass_g", "distance_m", "yaw_deg", "bob_mm", "mean_torque_nm", "peak_torque_nm", "cost_of_transport")
 FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
+_STEP_S = 0.0025
 _GRAIN_MM = 2.0
 """Parts are weighed at sizes rounded to this. The motion uses the exact lengths."""
 _STALLED_SHARE = 0.25
@@ -33,7 +34,7 @@ def measure(job: Job, columns: Columns) -> Measured:
 
 
 def walk(design: Design, job: Job) -> dict[str, Any]:
-    engine = ReducedEngine(lay_out(design, plan_kit(design).rounded(_GRAIN_MM)), job.terrain, job.step_s or STEP_S)
+    engine = ReducedEngine(lay_out(design, plan_kit(design).rounded(_GRAIN_MM)), job.terrain, job.step_s or _STEP_S)
     speeds = crank_speeds(design, None)
     rollout = run(engine, lambda _: speeds, job.seconds, control_s=job.seconds)
     figures = body_figures(rollout)

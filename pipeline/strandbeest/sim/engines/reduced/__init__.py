@@ -1,5 +1,5 @@
 """The reduced engine. With the loops solved in closed form, a walker is eight coordinates: its base and two cranks.
 
-`tables` works out, once, how each side's inertia and feet vary with its crank. `dynamics` steps through time with
-them, with `ground` and `solver` for the contacts, and `engine` records a run.
+`tables` works out, once, how each side's inertia and feet vary with its crank. In each step of `dynamics`, `motion`
+lets the walker coast, `constraints` adds the motors and the `ground`, and `solver` settles them. `engine` records it.
 """

@@ -14,7 +14,9 @@ from strandbeest.linkage.definition import FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Body, Foot, Robot
 from strandbeest.robot.walker import motors_of
-from strandbeest.sim.engines.reduced import dynamics
+from strandbeest.sim.engines.reduced.constraints import Constants
+from strandbeest.sim.engines.reduced.dynamics import FORCES, TORQUES, step_through
+from strandbeest.sim.engines.reduced.motion import ANGLE, QUATERNION, STATE_SIZE
 from strandbeest.sim.engines.reduced.tables import ANGLES, Tables, tabulate
 from strandbeest.sim.rollout import GRAVITY, Samples
 from strandbeest.sim.terrain.grid import Terrain
@@ -22,9 +24,6 @@ from strandbeest.sim.terrain.standing import start_pose
 
 STEP_S = 0.001
 LARGEST_STEP_S = 0.01
-CONTACT = (1.5e5, 40.0, 2e3, 5e-3)
-"""A foot's stiffness in N/m, and in N·s/m its damping and its grip against creep: nearly rigid, and chosen to turn as
-the MJCF does. Last is the solver's tolerance, as a share of the weight."""
 
 
 def require_aligned(design: Design) -> None:
@@ -45,30 +44,26 @@ class ReducedEngine:
         require_aligned(kit.design)
         self.tables = tabulate(kit, outline_inertias(kit))
         self.robot = robot or _lumped(kit.design, self.tables)
-        self.terrain, self.step_s, self.stepping_cpu_s, self.gravity = terrain, step_s, 0.0, GRAVITY
-        self.state = np.zeros(dynamics.STATE_SIZE)
-        self.state[: dynamics.ANGLE] = np.concatenate(start_pose(self.robot, terrain))
+        self.terrain, self.step_s, self.stepping_cpu_s = terrain, step_s, 0.0
+        self.state = np.zeros(STATE_SIZE)
+        self.state[:ANGLE] = np.concatenate(start_pose(self.robot, terrain))
         self._impulses = np.zeros((len(self.tables.balls) + 2, 3))
-        self._heights = np.ascontiguousarray(terrain.heights, dtype=float) if terrain else np.empty((0, 0))
-        self._fastest_ball = np.hypot(self.tables.balls[..., 2], self.tables.balls[..., 3]).max()
+        self._heights = np.array(terrain.heights, dtype=float, order="C") if terrain else np.empty((0, 0))
+        motor, fastest = self.robot.motors[0], np.hypot(self.tables.balls[..., 2], self.tables.balls[..., 3]).max()
+        body = (step_s, self.tables.mass, self.tables.moment_y, GRAVITY, self.robot.ground_friction)
+        drive = (motor.stall_torque, motor.free_speed, motor.speed_gain, fastest)
+        self._constants = Constants(*map(float, (*body, *drive, *(terrain.cell if terrain else (1, 1)))))
         self.advance([0, 0], 1, 0)  # loads the compiled code, which is not stepping
         self.stepping_cpu_s = 0.0
 
     def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
-        tables, motor = self.tables, self.robot.motors[0]
-        constants = (
-            *(tables.mass, tables.moment_y, self.gravity, self.robot.ground_friction),
-            *(motor.stall_torque, motor.free_speed, motor.speed_gain, self._fastest_ball),
-            *(self.terrain.cell if self.terrain else (1, 1)),
-            self.step_s,
-        )
-        recorded, started = np.zeros((samples, dynamics.MOMENTUM + 2 + 3 * tables.feet)), time.process_time()
-        dynamics.reduced_engine(
-            *(tables.sides, tables.balls, tables.ball_facts, tuple(map(float, constants)), CONTACT, self._heights),
-            *(self.state, self._impulses, np.array(speeds, dtype=float), steps_each, recorded),
+        tables, records, started = self.tables, np.zeros((samples, FORCES + 3 * self.tables.feet)), time.process_time()
+        step_through(
+            *(self._constants, tables.sides, tables.balls, tables.ball_facts, self._heights),
+            *(self.state, self._impulses, np.array(speeds, dtype=float), steps_each, records),
         )
         self.stepping_cpu_s += time.process_time() - started
-        position, quaternion, angles, torques, forces = np.split(recorded, [3, 7, 9, 11], axis=1)
+        position, quaternion, angles, torques, forces = np.split(records, [QUATERNION, ANGLE, TORQUES, FORCES], axis=1)
         return Samples(
             position, quaternion, angles, torques, forces.reshape(samples, -1, 3), self._joints(angles), None
         )

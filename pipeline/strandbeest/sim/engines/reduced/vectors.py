@@ -2,6 +2,7 @@
 
 import math
 
+from strandbeest.linkage.solver import Floats
 from strandbeest.output.compiled import inlined
 
 Vector = tuple[float, float, float]
@@ -47,3 +48,13 @@ def axes_of(w: float, x: float, y: float, z: float) -> Axes:
         (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
         (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
     )
+
+
+@inlined
+def read(values: Floats, start: int) -> Vector:
+    return values[start], values[start + 1], values[start + 2]
+
+
+@inlined
+def store(values: Floats, start: int, vector: Vector) -> None:
+    values[start], values[start + 1], values[start + 2] = vector
