@@ -98,6 +98,7 @@ SAVED = {
     "title and header": "Survey, 2026\n\n" + ",".join(f"V{n}" for n in range(9)) + "\n" + CSV,
     "empty rows and columns": ",,,\n" + CSV.replace("\n", ",,\n\n") + ",,,,\n",
     "pandas": ",0,1,2,3,4,5,6,7,8\n" + "".join(f"{n},{line}\n" for n, line in enumerate(CSV.split())),
+    "column numbers": "0,1,2,3,4,5,6,7,8\n" + CSV,
     "row labels": "".join(f"row {n},{line}\n" for n, line in enumerate(CSV.split())),
 }
 
@@ -124,12 +125,14 @@ def test_oversized_and_ambiguous_files_are_refused(tmp_path):
         file.truncate(10**9)
     Image.new("1", (6000, 6000)).save(tmp_path / "huge.png")
     (tmp_path / "thousands.csv").write_text('"1,200","1,300"\n"1,250","1,350"\n')
+    (tmp_path / "german.csv").write_text("999,5;998\n1.120;997\n")
     (tmp_path / "points.csv").write_text("x,y,z\n0,0,1\n0,1,2\n1,0,3\n")
     (tmp_path / "word.csv").write_text("1,2,3\n4,five,6\n")
     for name, cause in {
         "huge.stl": "limit",
         "huge.png": "limit",
         "thousands.csv": "line 1.*ambiguous",
+        "german.csv": "line 2.*ambiguous",
         "points.csv": "x, y, z points",
         "word.csv": "line 2: five",
     }.items():

@@ -64,8 +64,9 @@ def _explain(root: type[Table], fault: ErrorDetails) -> str:
     if fault["type"] in ("model_type", "dict_type"):
         reason = f"should be a table, [{key}], with its own keys"
     field = fields.get(names[-1]) if names else None
-    meaning = f" ({field.description})" if field and field.description else ""
-    return f"{key} = {str(fault['input'])[:60]}: {reason}{meaning}."
+    meaning = f" ({field.description})" if field and field.description and "Choose from" not in reason else ""
+    quote = '"' if isinstance(fault["input"], str) and fault["type"].endswith("_type") else ""
+    return f"{key} = {quote}{str(fault['input'])[:60]}{quote}: {reason}{meaning}."
 
 
 def _table_at(table: type[Table], names: list[str]) -> type[Table]:

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from strandbeest.errors import InputError
 
 MOST_MB = 50
+_THOUSANDS_WITH_A_POINT = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
 
 
 def read_rows(path: Path) -> list[tuple[int, list[str]]]:
@@ -43,6 +45,9 @@ def _use_decimal_points(path: Path, rows: list[tuple[int, list[str]]], separator
     ]
     # 1,234 is a thousand in one country and about one in another. Only another cell such as 1,5 can settle it.
     settled = separator == ";" or any(len(row[index].rpartition(",")[2]) != 3 for _, row, index in with_commas)
+    for line, row in rows if with_commas and settled else ():
+        for cell in filter(_THOUSANDS_WITH_A_POINT.fullmatch, row):
+            raise InputError(f"{path}, line {line}: {cell} is ambiguous. Save it without thousands separators.")
     for line, row, index in with_commas:
         if not settled or "." in row[index] or row[index].count(",") > 1:
             raise InputError(f"{path}, line {line}: {row[index]} is ambiguous. Save it without thousands separators.")

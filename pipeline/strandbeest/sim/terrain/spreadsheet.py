@@ -28,6 +28,10 @@ def read_grid(path: Path) -> Survey:
     first = [row[0] for _, row in rows]
     labelled = not any(map(_number, first)) or (len(header) >= width and not header[0] and _counts(first))
     heights = np.array([[_height(path, line, cell) for cell in row[labelled:width]] for line, row in rows])
+    if len(heights) > 2 and width > 2 and _counts(rows[0][1][:width]):
+        # Column numbers look like heights. They give themselves away by being nothing like the next row.
+        jumps = np.nan_to_num(abs(np.diff(heights, axis=0))).mean(axis=1)
+        heights = heights[1:] if jumps[0] > 3 * np.median(jumps[1:]) else heights
     return Survey(heights, heights.shape[1] - 1, heights.shape[0] - 1, in_mm=True)
 
 
