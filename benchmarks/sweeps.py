@@ -7,7 +7,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pylinkage
-from strandbeest import Between, Design, StrandbeestError, load_design, load_terrain, make_kit, sample, simulate, sweep
+from strandbeest import (
+    Between,
+    Design,
+    StrandbeestError,
+    load_design,
+    load_terrain,
+    make_kit,
+    sample,
+    simulate,
+    sweep,
+    tolerance,
+)
 from strandbeest.robot.walker import outline_robot
 from strandbeest.sim.engines.mujoco import mujoco_model
 
@@ -105,7 +116,7 @@ def walks() -> None:
     print(f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n")
 
 
-def pylinkage_designs_per_s() -> float:
+def pylinkage_jansen() -> pylinkage.Linkage:
     mm, at = JANSEN.lengths, {pin: (p[0].real, p[0].imag) for pin, p in JANSEN.turn.pins.items()}
     parts = {"O": pylinkage.Ground(0, 0), "A": pylinkage.Ground(*at["A"])}
     crank = pylinkage.Crank(parts["O"], mm["m"])
@@ -114,7 +125,11 @@ def pylinkage_designs_per_s() -> float:
         anchors[pin] = parts[pin] = pylinkage.RRRDyad(
             *map(anchors.get, rule.base), *map(mm.get, rule.distances), *at[pin]
         )
-    linkage, count = pylinkage.Linkage([parts["O"], parts["A"], crank, *list(parts.values())[2:]]), 5000
+    return pylinkage.Linkage([parts["O"], parts["A"], crank, *list(parts.values())[2:]])
+
+
+def pylinkage_designs_per_s() -> float:
+    linkage, count = pylinkage_jansen(), 5000
     sizes = np.array(linkage.get_constraints()) * np.random.default_rng(0).uniform(0.995, 1.005, (count, 1 + 2 * 5))
     ensemble = pylinkage.Ensemble(linkage, sizes, np.tile(np.array(linkage.get_coords()), (count, 1, 1)))
     ensemble[:2].simulate(360)
@@ -150,4 +165,19 @@ def paths() -> None:
     table(["Path sweep", "Designs", "CPU s", f"Over pylinkage's {peer:,.0f} a second", "Peak MB"], rows)
 
 
-PARTS = (accuracy, stepping, walks, paths)
+def tolerances() -> None:
+    linkage = pylinkage_jansen()
+    errors = dict.fromkeys(linkage.analyze_sensitivity(include_transmission=False, iterations=360).sensitivities, 0.2)
+    started = time.process_time()
+    linkage.analyze_tolerance(errors, iterations=360, n_samples=200, seed=0)
+    peer, rows = 200 / (time.process_time() - started), []
+    tolerance(JANSEN, 10)
+    for count in (100_000, 1_000_000):
+        cost, started = strandbeest("tolerance", "--samples", count, repeats=2), time.process_time()
+        tolerance(JANSEN, count)
+        api = time.process_time() - started
+        rows.append([f"{count:,}", cost.cpu_s, round(cost.peak_mb), api, round(count / api / peer)])
+    table(["Samples", "CLI, s", "Peak MB", "API, s", f"API over pylinkage's {peer:.0f} a second"], rows)
+
+
+PARTS = (accuracy, stepping, walks, paths, tolerances)

@@ -13,6 +13,7 @@ _HOMES = {
     "table": "study.designs",
     "sweep": "study.sweep",
     "sweep_to_file": "study.sweep",
+    "tolerance": "study.tolerance",
     "Design": "design.design",
     "StrandbeestError": "errors",
     "build_walker": "build",

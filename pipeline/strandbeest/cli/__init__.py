@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from strandbeest.cli import build, climb, init, mobility, path, simulate, sweep, terrain
+from strandbeest.cli import build, climb, init, mobility, path, simulate, sweep, terrain, tolerance
 from strandbeest.errors import StrandbeestError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for command in (
     terrain.terrain,
     climb.climb,
     sweep.sweep,
+    tolerance.tolerance,
 ):
     app.command()(command)
 

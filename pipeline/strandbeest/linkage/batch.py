@@ -4,6 +4,9 @@ The same solver runs here, in single precision and with a block of designs side 
 works on eight of them.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,28 +21,36 @@ Singles = NDArray[np.float32]
 _circles_meet, _offset_from = inlined(solver.circles_meet), inlined(solver.offset_from)
 
 
-def measure_paths(linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
-    """`lengths` has an array for every name. `tightest_dyad` is an index, and so is `jammed_pin`, or else -1."""
-    found = _measure_at(ANGLES, linkage, lengths, band_mm)
+def size_names(linkage: Linkage) -> list[str]:
+    """The length behind each size that the solver uses: the crank, then two for each pivot and for each pin."""
+    names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
+    return names + [name for rule in linkage.pins.values() for name in rule.distances or (rule.along or "0", rule.left)]
+
+
+def sizes_of(linkage: Linkage, lengths: Mapping[str, Any], count: int) -> Singles:
+    """(size, design), from a number or an array for each length."""
+    sizes = np.empty((len(size_names(linkage)), count), np.float32)
+    for row, name in zip(sizes, size_names(linkage), strict=True):
+        row[:] = solver.signed_length(lengths, name)
+    return sizes
+
+
+def measure_paths(linkage: Linkage, sizes: Singles, band_mm: float) -> dict[str, np.ndarray]:
+    """Besides the figures: `margins` is (dyad, design), and `jammed_pin` is an index, or -1 if the linkage turns."""
+    found = _measure_at(ANGLES, linkage, sizes, band_mm)
     # Near a jam pins dart, and a dyad that hangs on them can lock between two samples. Those designs are done again.
     if (doubtful := found.pop("doubtful") & (found["jammed_pin"] < 0)).any():
-        again = _measure_at(FINE_ANGLES, linkage, {name: each[doubtful] for name, each in lengths.items()}, band_mm)
+        again = _measure_at(FINE_ANGLES, linkage, np.ascontiguousarray(sizes[:, doubtful]), band_mm)
         for name, column in found.items():
-            column[doubtful] = again[name]
+            column[..., doubtful] = again[name]
     return found
 
 
-def _measure_at(angles: int, linkage: Linkage, lengths: dict[str, np.ndarray], band_mm: float) -> dict[str, np.ndarray]:
-    names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
-    rules = []
+def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -> dict[str, np.ndarray]:
+    rules, count = [], sizes.shape[1]
     for pin, rule in linkage.pins.items():
-        names += rule.distances or (rule.along or "0", rule.left)
         side = {"left": 1, "right": -1, None: 0}[rule.side]
         rules.append([*map(linkage.pin_names.index, rule.base), side, all(dyad.pin != pin for dyad in linkage.dyads)])
-    count = len(lengths[linkage.crank])
-    sizes = np.empty((len(names), count), np.float32)
-    for row, name in zip(sizes, names, strict=True):
-        row[:] = solver.signed_length(lengths, name)  # type: ignore[arg-type]
     figures, spans = np.empty((5, count), np.float32), np.empty((2, len(rules), count), np.float32)
     crank = np.exp(1j * solver.whole_turn(angles))
     turn = np.array([crank.real, crank.imag], np.float32)
@@ -63,7 +74,7 @@ def _measure_at(angles: int, linkage: Linkage, lengths: dict[str, np.ndarray], b
             "min_transmission_deg": np.degrees(np.arccos(np.minimum(1, cosines.max(axis=(0, 1))))),
             "jam_margin_mm": margins[moving].min(axis=0),
             "doubtful": (margins[moving] < np.where(darts, 0.05, 1e-4) * sizes[0]).any(axis=0),
-            "tightest_dyad": margins[moving].argmin(axis=0),
+            "margins": margins[moving],
             "jammed_pin": np.where(jams.any(axis=0), jams.argmax(axis=0), -1),
         }
 

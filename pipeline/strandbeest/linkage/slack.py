@@ -34,6 +34,11 @@ class Slack:
         moves = (self._moves(points) * directions.conj()[:, None, None]).real
         return np.hypot(moves[..., 0], moves[..., 1]).sum(axis=1)
 
+    def furthest(self, points: Points) -> Floats:
+        """(angle, hole): the furthest that each hole's play alone can move the body's point."""
+        moves = self._moves(points)
+        return np.linalg.norm(np.stack([moves.real, moves.imag], axis=-1), ord=2, axis=(2, 3))
+
     def bound(self, points: Points) -> Floats:
         """The body's point moves no further than this, in any direction."""
         moves = self._moves(points).view(float)

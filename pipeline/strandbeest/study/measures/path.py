@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from strandbeest.design.design import MAX_LENGTH_MM, Design
 from strandbeest.errors import StrandbeestError
-from strandbeest.linkage.batch import measure_paths
+from strandbeest.linkage.batch import measure_paths, sizes_of
 from strandbeest.linkage.jam import worst_play_mm
 from strandbeest.study.designs import Columns, row_changes
 from strandbeest.study.job import OK, Job, Measured, failure
@@ -36,9 +36,12 @@ def measure(job: Job, columns: Columns) -> Measured:
             continue
         chosen = rows if others else slice(None)
         lengths, faults = _lengths(design, {key: column[chosen] for key, column in sizes.items()}, len(rows))
-        linkage, found = design.linkage, measure_paths(design.linkage, lengths, job.band_mm)
+        linkage, found = (
+            design.linkage,
+            measure_paths(design.linkage, sizes_of(design.linkage, lengths, len(rows)), job.band_mm),
+        )
         plays = np.array([worst_play_mm(linkage, dyad, design.hole_clearances) for dyad in linkage.dyads])
-        found["worst_play_mm"] = plays[found["tightest_dyad"]]
+        found["worst_play_mm"] = plays[found["margins"].argmin(axis=0)]
         for name, column in figures.items():
             column[chosen] = found[name]
         for index, (pin, rule) in enumerate(linkage.pins.items()):
