@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from helpers import changed
 from hypothesis import given
@@ -29,3 +31,17 @@ def test_a_stack_always_has_its_float_and_its_nut(thickness, play, layers):
     solid = len(layers) * thickness + 0.5 + sum(part.height for part, _ in spacing.between_links("E", layers))
     assert stack.nut - (stack.head + 3) - solid >= max(play, 0.1) - 1e-6
     assert 0.5 - 1e-6 <= stack.tip - (stack.nut + 4) < 5.5
+
+
+@pytest.mark.parametrize("settings", [(), ("print.layer_height=0.35",), ("joints.default.axial_play=0.3",)])
+def test_the_float_on_a_rod_or_crank_pin_cannot_close_the_gap_between_layers(settings):
+    kit = make_kit(changed(*settings))
+    for axis in ("rod A", "crank pin 1"):
+        loose = [
+            p
+            for p in kit.pieces
+            if axis in p.axes and p.w < 0 and p.part.family in ("link", "spacer", "shim", "washer")
+        ]
+        spans = sorted(piece.w_range() for piece in loose)[axis == "rod A" :]  # less the washer outside the plate
+        stack_float = sum(above[0] - below[1] for below, above in pairwise(spans))
+        assert 0.1 <= stack_float <= Spacing(kit.design).gap

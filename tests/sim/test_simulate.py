@@ -114,6 +114,11 @@ def test_every_foot_proxy_stands_and_walks_like_the_sphere(design, contact):
     assert in_pybullet.base.position[-1, 2] == pytest.approx(sphere.rollout.base.position[50, 2], abs=3e-4)
 
 
+def test_a_stall_and_a_run_too_short_to_settle_are_both_said():
+    notes = simulate(changed("friction.joint_torque_nm=0.02"), seconds=0.5).figures.notes
+    assert "include starting up" in notes[0] and "stalled" in notes[1]
+
+
 def test_it_follows_a_square(design):
     figures = simulate(design, waypoints_m=[(1, 0), (1, 1), (0, 1), (0, 0)]).figures
     assert figures.waypoints_reached == 4 and figures.route_error_m < 0.1
@@ -166,6 +171,7 @@ def test_a_torn_loop_gives_no_figures(walk):
         ({"rpm": 500}, "free speed"),
         ({"engine": "mujocco"}, "Did you mean mujoco"),
         ({"waypoints_m": [(1,)]}, "--waypoint"),
+        ({"waypoints_m": [(0, 0)]}, "starts within"),
         ({"terrain": Terrain(np.zeros((2, 2)), 0.1, 0.1)}, "Raise --size"),
     ],
 )

@@ -126,6 +126,8 @@ def test_oversized_and_ambiguous_files_are_refused(tmp_path):
     Image.new("1", (6000, 6000)).save(tmp_path / "huge.png")
     (tmp_path / "thousands.csv").write_text('"1,200","1,300"\n"1,250","1,350"\n')
     (tmp_path / "german.csv").write_text("999,5;998\n1.120;997\n")
+    (tmp_path / "first.csv").write_text("1x,2,3\n4,5,6\n7,8,9\n")
+    (tmp_path / "error.csv").write_text("1,2,3\n#DIV/0!,5,6\n7,8,9\n")
     (tmp_path / "points.csv").write_text("x,y,z\n0,0,1\n0,1,2\n1,0,3\n")
     (tmp_path / "word.csv").write_text("1,2,3\n4,five,6\n")
     for name, cause in {
@@ -133,6 +135,8 @@ def test_oversized_and_ambiguous_files_are_refused(tmp_path):
         "huge.png": "limit",
         "thousands.csv": "line 1.*ambiguous",
         "german.csv": "line 2.*ambiguous",
+        "first.csv": "line 1: 1x",
+        "error.csv": "line 2: #DIV",
         "points.csv": "x, y, z points",
         "word.csv": "line 2: five",
     }.items():

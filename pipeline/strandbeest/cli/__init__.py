@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from strandbeest.cli import build, climb, init, mobility, path, simulate, sweep, terrain, tolerance
+from strandbeest.cli import build, climb, gait, init, mobility, optimize, path, simulate, sweep, terrain, tolerance
 from strandbeest.errors import StrandbeestError
 
 app = typer.Typer(
@@ -23,9 +23,11 @@ for command in (
     terrain.terrain,
     climb.climb,
     sweep.sweep,
+    optimize.optimize,
     tolerance.tolerance,
 ):
     app.command()(command)
+app.add_typer(gait.app, name="gait")
 
 
 def main() -> None:

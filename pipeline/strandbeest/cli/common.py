@@ -36,6 +36,8 @@ Relief = Annotated[
     float | None, typer.Option(metavar="MM", help="From its lowest point to its highest. By default the file's, or 20.")
 ]
 Grid = Annotated[int, typer.Option(metavar="N", help="The terrain has N × N heights.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Workers. By default, one for each core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 
 

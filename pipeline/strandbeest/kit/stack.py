@@ -16,6 +16,8 @@ from strandbeest.errors import AssemblyError
 RUNNING_GAP_MM = 0.1
 """The end float of a joint with no axial play: any less and it would be clamped."""
 AXIAL_SAFE_GAP_MM = 0.2
+_FACE_GAP_MM = RUNNING_GAP_MM / 2
+_LOOSE_SHIM_MM = 0.16
 _MOST_WASHERS = 3
 
 Stacked = Iterator[tuple[Part, float]]
@@ -55,7 +57,12 @@ class Spacing:
 
     @cached_property
     def _key(self) -> tuple[object, ...]:
-        return self.design.linkage_text, self.thickness, *(fit.axial_play_mm for fit in self.design.fits.values())
+        return (
+            self.design.linkage_text,
+            self.thickness,
+            self.gap,
+            *(fit.axial_play_mm for fit in self.design.fits.values()),
+        )
 
     @cached_property
     def largest_float(self) -> float:
@@ -63,8 +70,14 @@ class Spacing:
 
     @cached_property
     def gap(self) -> float:
-        """Room for a washer with the link in the middle of its float, and for two links that drift together."""
-        return max(hardware.WASHER_THICKNESS + self.largest_float / 2, self.largest_float + AXIAL_SAFE_GAP_MM)
+        """Room for a washer with the link in the middle of its float, and for two links that drift together.
+
+        If a shim of whole layers would fit it loosely, it is rounded up to suit the next.
+        """
+        least = max(hardware.WASHER_THICKNESS + self.largest_float / 2, self.largest_float + AXIAL_SAFE_GAP_MM)
+        layer = self.design.file.print.layer_height
+        shim = _floor(least - _FACE_GAP_MM, layer)
+        return least if least - shim < _LOOSE_SHIM_MM else round(shim + layer + _FACE_GAP_MM, 6)
 
     @property
     def thickness(self) -> float:
@@ -96,18 +109,23 @@ class Spacing:
         count = _floor(end - start - slack, hardware.WASHER_THICKNESS) / hardware.WASHER_THICKNESS
         if count <= _MOST_WASHERS:
             return _centred([hardware.washer()] * round(count), start, end)
-        spacer = tube("spacer", hardware.WASHER_DIAMETER, SCREW_MM + 0.4, _floor(end - start - slack, 0.1))
+        spacer = tube("spacer", hardware.WASHER_DIAMETER, SCREW_MM + 0.4, _floor(end - start - slack, 0.05))
         return _centred([spacer], start, end)
 
     def fill_crank_pin(self, start: float, end: float, slack: float) -> Stacked:
         """M3 washers do not fit the crank's pins, so these shims are printed, in whole layers."""
         length = _floor(end - start - slack, self.design.file.print.layer_height)
-        return _centred([tube("shim", crank.WEB_WIDTH - 0.4, crank.PIN_DIAMETER + 0.4, length)], start, end)
+        shims = [tube("shim", crank.WEB_WIDTH - 0.4, crank.PIN_DIAMETER + 0.4, length)] if length > 0 else []
+        return _centred(shims, start, end)
 
 
-def gaps_between(start: float, taken: Sequence[tuple[float, float]], end: float) -> list[tuple[float, float]]:
+def gaps_between(
+    start: float, taken: Sequence[tuple[float, float]], end: float, stack_float: float
+) -> list[tuple[float, float, float]]:
+    """Each gap's ends, and the slack to leave in it. All slide on one pin, so together they make up its end float."""
     faces = [start, *(face for span in sorted(taken) for face in span), end]
-    return list(zip(faces[::2], faces[1::2], strict=True))
+    slacks = [max(_FACE_GAP_MM, stack_float - _FACE_GAP_MM * len(taken)), *[_FACE_GAP_MM] * len(taken)]
+    return list(zip(faces[::2], faces[1::2], slacks, strict=True))
 
 
 def stock_length(needed: float, where: str) -> int:

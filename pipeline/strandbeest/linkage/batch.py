@@ -31,7 +31,7 @@ def sizes_of(linkage: Linkage, lengths: Mapping[str, Any], count: int) -> Single
     """(size, design), from a number or an array for each length."""
     sizes = np.empty((len(size_names(linkage)), count), np.float32)
     for row, name in zip(sizes, size_names(linkage), strict=True):
-        row[:] = solver.signed_length(lengths, name)
+        row[:] = np.clip(solver.signed_length(lengths, name), -1e9, 1e9)
     return sizes
 
 

@@ -9,6 +9,7 @@ _PACKAGES = ("strandbeest", "strandbeest_parts", "strandbeest_templates")
 _LIBRARIES = (
     "cadquery",
     "cadquery-ocp",
+    "cma",
     "jinja2",
     "matplotlib",
     "numba",

@@ -24,7 +24,8 @@ def animation_gif(
 ) -> bytes:
     """`robot` is the rollout's, with meshes to show. The camera follows it."""
     every = max(round(FRAME_S / rollout.interval), int(np.ceil(len(rollout.time) / MOST_FRAMES)))
-    span = float(np.ptp(list(robot.origins.values()), axis=0).max() + robot.standing_height)
+    centres = [robot.origins[body.name] + body.inertia.centre for body in robot.bodies]
+    span = float(1.1 * np.ptp(centres, axis=0).max() + robot.standing_height)
     targets = uniform_filter1d(rollout.base.position, round(0.5 / rollout.interval), axis=0, mode="nearest")
     targets[:, 2] -= 0.3 * robot.standing_height
     frames = []

@@ -23,7 +23,10 @@ class Camera:
         for body in robot.bodies:
             by_colour: dict[Colour, list[Floats]] = {}
             for shape in body.visuals:
-                mesh, transform = robot.meshes[shape.mesh], shape.body_from_shape
+                mesh, transform = (
+                    robot.meshes[shape.mesh] if shape.mesh else _capsule(*shape.size),
+                    shape.body_from_shape,
+                )
                 by_colour.setdefault(shape.colour, []).append(
                     (mesh.vertices @ transform[:3, :3].T + transform[:3, 3])[mesh.faces]
                 )
@@ -83,3 +86,10 @@ class Camera:
             )
             drawn.append(pybullet.createMultiBody(baseVisualShapeIndex=shape, useMaximalCoordinates=True, **self._on))
         return drawn
+
+
+def _capsule(radius: float, length: float) -> Mesh:
+    import trimesh
+
+    capsule = trimesh.creation.capsule(length, radius, count=(24, 24))
+    return Mesh(capsule.vertices, capsule.faces)

@@ -15,11 +15,15 @@ from strandbeest.sim.terrain.grid import Terrain
 COLOURS = ("#2b6a85", "#d6492f", "#e39e2f", "#5d8a47", "#7a5195", "#555555")
 
 
-def save_plot(figure: Figure, path: Path) -> None:
+def plot_bytes(figure: Figure, kind: str = "png") -> bytes:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(picture := io.BytesIO(), format=path.suffix[1:].lower(), dpi=110)
-    write_file(path, picture.getvalue())
+    figure.savefig(picture := io.BytesIO(), format=kind, dpi=110)
+    return picture.getvalue()
+
+
+def save_plot(figure: Figure, path: Path) -> None:
+    write_file(path, plot_bytes(figure, path.suffix[1:].lower()))
 
 
 def terrain_plot(terrain: Terrain) -> Figure:

@@ -39,6 +39,7 @@ class Body:
     inertia: Inertia
     visuals: tuple[Shape, ...] = ()
     colliders: tuple[Shape, ...] = ()
+    frictionless: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +98,16 @@ class Motor:
         return self.stall_torque * np.clip(1 - speed / self.free_speed, 0, 1)
 
 
+@dataclass(frozen=True)
+class Servo:
+    """Drives a joint toward a wanted angle, with a torque from the errors in angle and in rate."""
+
+    joint: str
+    stiffness: float
+    damping: float
+    most_torque: float
+
+
 @dataclass(frozen=True, eq=False)
 class Foot:
     body: str
@@ -116,6 +127,7 @@ class Robot:
     feet: tuple[Foot, ...] = ()
     ground_friction: float = 1.0
     meshes: dict[str, Mesh] = field(default_factory=dict)
+    servos: tuple[Servo, ...] = ()
 
     @property
     def mass(self) -> float:

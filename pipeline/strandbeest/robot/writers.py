@@ -16,8 +16,8 @@ def urdf(robot: Robot, mesh_folder: str = "meshes") -> str:
     return _templates().get_template("robot.urdf.j2").render(robot=robot, mesh_folder=mesh_folder)
 
 
-def mjcf(robot: Robot) -> str:
-    return _templates().get_template("robot.xml.j2").render(robot=robot)
+def mjcf(robot: Robot, step_s: float = 0.001) -> str:
+    return _templates().get_template("robot.xml.j2").render(robot=robot, step_s=step_s)
 
 
 def sdf(robot: Robot) -> str:

@@ -1,5 +1,6 @@
 """The figures of a run. They are worked out here, once, whichever engine made it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -66,6 +67,10 @@ def body_figures(rollout: Rollout) -> Figures:
     work = np.maximum(torque * np.diff(rollout.samples.motor_angle[steady:], axis=0), 0).sum()
     steady_distance = float(np.linalg.norm((position[-1] - position[steady])[:2]))
     weight = rollout.robot.mass * GRAVITY
+    notes = {
+        f"The walker left the map after {rollout.time[-1]:.2f} s, which ended the run.": rollout.left_map,
+        "The run ended about its first crank turn or sooner, so the figures include starting up.": not steady,
+    }
     return Figures(
         engine=rollout.engine,
         seconds=round(float(rollout.time[-1]), 9),
@@ -80,8 +85,15 @@ def body_figures(rollout: Rollout) -> Figures:
         torque_limit_nm=float(torque_limits(rollout)[steady + 1 :].mean()),
         cost_of_transport=float(work / (weight * steady_distance)) if steady_distance > 1e-3 else None,
         stepping_cpu_s=rollout.stepping_cpu_s,
-        notes=[f"The walker left the map after {rollout.time[-1]:.2f} s, which ended the run."] * rollout.left_map,
+        notes=[note for note, applies in notes.items() if applies],
     )
+
+
+def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
+    """If a motor made under a quarter of the turns that these constant speeds ask for."""
+    asked, made = np.array(speeds) * rollout.time[-1], rollout.samples.motor_angle[-1]
+    share = (made[abs(asked) > 1] / asked[abs(asked) > 1]).min(initial=1)
+    return f"A motor stalled: it made {max(share, 0):.0%} of the turns asked of it." if share < 0.25 else None
 
 
 def is_upright(rollout: Rollout) -> bool:

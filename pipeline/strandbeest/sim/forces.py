@@ -32,17 +32,27 @@ def pin_forces(rollout: Rollout) -> dict[str, Floats]:
     return dict(sorted(forces.items()))
 
 
-def slip(rollout: Rollout) -> Floats:
-    """In each sample, how far the feet slide over the ground, each counted by its share of the load."""
-    slid, loads = [], []
-    for index, foot in enumerate(rollout.robot.feet):
+def foot_slides(rollout: Rollout) -> Floats:
+    """(foot, interval): how far the lowest point of each foot moves over the ground. Rolling does not count."""
+    slid = []
+    for foot in rollout.robot.feet:
         pose = rollout.poses[foot.body]
         centre = pose.point(foot.centre)
-        up = rollout.terrain.surface(*centre[1:, :2].T)[1] if rollout.terrain else np.array([[0.0, 0, 1]])
-        # Follow the point of the foot that touches, so that rolling does not count.
+        up = _upward(rollout, centre[1:])
         turned = pose.rotation[1:] @ pose.rotation[:-1].transpose(0, 2, 1)
         spin = (turned - turned.transpose(0, 2, 1))[:, [2, 0, 1], [1, 2, 0]] / 2
-        moved = np.diff(centre, axis=0) - foot.radius * np.cross(spin, up)
-        slid.append(np.linalg.norm(np.cross(moved, up), axis=1))
-        loads.append(np.maximum((rollout.samples.foot_force[1:, index] * up).sum(axis=1), 0))
-    return (np.array(slid) * loads).sum(axis=0) / (rollout.robot.mass * GRAVITY)
+        slid.append(np.linalg.norm(np.cross(np.diff(centre, axis=0) - foot.radius * np.cross(spin, up), up), axis=1))
+    return np.array(slid)
+
+
+def slip(rollout: Rollout) -> Floats:
+    """In each interval, how far the feet slide, each counted by its share of the weight."""
+    loads = [
+        (forces[1:] * _upward(rollout, rollout.poses[foot.body].point(foot.centre)[1:])).sum(axis=1)
+        for foot, forces in zip(rollout.robot.feet, rollout.samples.foot_force.swapaxes(0, 1), strict=True)
+    ]
+    return (foot_slides(rollout) * np.maximum(loads, 0)).sum(axis=0) / (rollout.robot.mass * GRAVITY)
+
+
+def _upward(rollout: Rollout, points: Floats) -> Floats:
+    return rollout.terrain.surface(*points[:, :2].T)[1] if rollout.terrain else np.array([[0.0, 0, 1]])

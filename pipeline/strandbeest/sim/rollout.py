@@ -37,8 +37,8 @@ class Samples:
         columns = zip(*(vars(run).values() for run in runs), strict=True)
         return cls(*(None if column[0] is None else np.concatenate(column) for column in columns))  # type: ignore[arg-type]
 
-    def first(self, count: int) -> "Samples":
-        return Samples(*(column if column is None else column[:count] for column in vars(self).values()))  # type: ignore[arg-type]
+    def rows(self, wanted: slice) -> "Samples":
+        return Samples(*(column if column is None else column[wanted] for column in vars(self).values()))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)

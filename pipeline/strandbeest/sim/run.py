@@ -55,7 +55,7 @@ def run(
             latest = engine.advance(speeds, min(at_once, total - done), steps_each)
             outside = (abs(latest.base_position[:, :2]) > room).any(axis=1)
             if left_map := bool(outside.any()):
-                latest = latest.first(int(outside.argmax()) + 1)
+                latest = latest.rows(slice(int(outside.argmax()) + 1))
             moves = np.diff(latest.base_position, axis=0, prepend=runs[-1].base_position[-1:])
             if not abs(moves).max() < _FASTEST_M_S * interval:
                 raise DivergedError.after(done * interval, engine.name, "the walker flew apart")

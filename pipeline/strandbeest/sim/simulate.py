@@ -14,7 +14,7 @@ from strandbeest.output.folder import scratch_folder
 from strandbeest.output.progress import Progress, silent
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.walker import outline_robot
-from strandbeest.sim.figures import Figures, measure
+from strandbeest.sim.figures import Figures, measure, stall_note
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import Driver, Engine, run
 from strandbeest.sim.steering import WaypointDriver
@@ -66,6 +66,8 @@ def simulate(
     )
     figures = measure(rollout)
     figures = replace(figures, notes=[*(str(each.message) for each in caught), *figures.notes])
+    if not steering and (stalled := stall_note(rollout, speeds)):
+        figures.notes.append(stalled)
     if started.name == "reduced":
         figures.notes.append(REDUCED_NOTE)
     if steering:

@@ -25,6 +25,8 @@ class WaypointDriver:
                 f"--waypoint: give 1 to {MOST_WAYPOINTS} points as X,Y in metres, within 1 km, such as 1,0."
             )
         self.route = np.array([0, *(complex(*point) for point in waypoints_m)])
+        if abs(self.route).max() <= ARRIVED_M:
+            raise InputError(f"--waypoint: the walker starts within {ARRIVED_M} m of every one. Give one further off.")
         self.speed, self.reached = speed_rad_s, 0
 
     @property

@@ -20,6 +20,9 @@ USUAL_FIGURE = {"path": "stride_mm", "walk": "distance_m", "build": "mass_g"}
 def check_plot(designs: Designs, figure: str, figures: list[str]) -> None:
     if len(designs.keys) > 2 or designs.count > MOST_POINTS:
         raise InputError(f"--plot can show one or two keys, and up to {MOST_POINTS:,} designs.")
+    for key, values in designs.choices.items():
+        if values.dtype.kind == "f" and not np.isfinite(values).all():
+            raise InputError(f"--plot has no place for a value of {key} that is not finite. Leave it out.")
     if figure not in figures:
         raise InputError(f"--figure {figure} is not measured by this sweep. {suggest(figure, figures)}")
 

@@ -37,11 +37,14 @@ class Chunks:
             writer.write(table)
         partial.replace(self._path(index))
 
+    def get(self, index: int) -> pa.Table:
+        return pa.ipc.open_file(pa.memory_map(str(self._path(index)))).read_all()
+
     def tables(self, count: int) -> Iterator[pa.Table]:
         """In order, with small chunks joined."""
         held: list[pa.Table] = []
         for index in range(count):
-            held.append(pa.ipc.open_file(pa.memory_map(str(self._path(index)))).read_all())
+            held.append(self.get(index))
             if len(held) * len(held[0]) >= _ROWS_AT_ONCE or index == count - 1:
                 yield pa.concat_tables(held).unify_dictionaries().combine_chunks()
                 held = []
@@ -65,7 +68,7 @@ def chunks_for(out: Path, fingerprint: str) -> Iterator[Chunks]:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / "lock", timeout=3).acquire()
     except Timeout:
-        raise InputError(f"This same sweep is already running into {out}.") from None
+        raise InputError(f"This same command is already running into {out}.") from None
     except OSError as error:
         raise InputError(f"Cannot write beside {out}: {error.strerror}. Choose another --out.") from None
     finished = False

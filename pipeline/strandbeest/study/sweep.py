@@ -177,12 +177,7 @@ def _keys(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
 
 def _identity(job: Job, designs: Designs) -> str:
     bases = [(name, base.file.model_dump_json(), base.linkage_text) for name, base in job.bases.items()]
-    ground = job.terrain and (
-        job.terrain.size_x,
-        job.terrain.size_y,
-        job.terrain.heights.shape,
-        job.terrain.heights.tobytes().hex(),
-    )
+    ground = job.terrain and job.terrain.digest
     return fingerprint(designs.digest, repr([bases, job.measure, job.band_mm, job.seconds, job.step_s, ground]))
 
 

@@ -102,7 +102,7 @@ def _lay_shims(kit: Pieces, spacing: Spacing, station: Station) -> None:
         taken = [(station.start + spacing.gap, station.end - spacing.gap)]
     else:
         taken = kit.taken(station.axis, "link")
-    slack = end_float(design.fits_at(AXIS if station.bay is None else CRANK_PIN)) / 2
-    for start, end in gaps_between(station.start, taken, station.end):
+    stack_float = end_float(design.fits_at(AXIS if station.bay is None else CRANK_PIN))
+    for start, end, slack in gaps_between(station.start, taken, station.end, stack_float):
         for part, out in spacing.fill_crank_pin(start, end, slack):
             kit.lay(part, BODY, out, at=_place(station), on=(station.axis,), step=station.step)

@@ -57,12 +57,15 @@ def lay_side_frame(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict
 
     for name, rod in rods.items():
         axis, at = f"rod {name}", rod.at
-        for start, end in gaps_between(inside, plates + kit.taken(axis, "link"), stations.outer_plate):
+        stack_float = 0 if name.endswith("tie") else end_float(design.fits_at(name.rstrip("'")))
+        for start, end, slack in gaps_between(
+            inside, plates + kit.taken(axis, "link"), stations.outer_plate, stack_float
+        ):
             if name.endswith("tie"):
                 # Pillars are clamped tight and set the frame's width. On a pivot rod the links must stay free.
                 filling = iter([(tube("pillar", deck.EYE, SCREW_MM + 0.4, round(end - start, 2)), start)])
             else:
-                filling = spacing.fill(start, end, end_float(design.fits_at(name.rstrip("'"))) / 2)
+                filling = spacing.fill(start, end, slack)
             for part, out in filling:
                 step = next((each.step for each in stations.along_crank if each.end > end), stations.last_step)
                 kit.lay(part, BODY, out, at=at, on=(axis,), step=step)

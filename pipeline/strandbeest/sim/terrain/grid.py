@@ -1,5 +1,6 @@
 """A grid of heights, centred on the origin."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,12 @@ class Terrain:
     @property
     def relief(self) -> float:
         return float(self.heights.max())
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(
+            repr((self.size_x, self.size_y, self.heights.shape)).encode() + self.heights.tobytes()
+        ).hexdigest()
 
     def surface(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """The height at each point, and the upward unit normal there."""

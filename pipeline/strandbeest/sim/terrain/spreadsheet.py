@@ -13,7 +13,7 @@ _NO_DATA = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 
 def read_grid(path: Path) -> Survey:
     """Titles, a header row and a column of row labels are passed over."""
-    rows = [(line, row) for line, row in read_rows(path) if not row[0].startswith("#") or row[0].lower() in _NO_DATA]
+    rows = read_rows(path)
     header: list[str] = []
     while rows and (not _is_data(rows[0][1]) or _is_title(rows[0][1], rows[-1][1])):
         header = rows.pop(0)[1]
@@ -36,8 +36,8 @@ def read_grid(path: Path) -> Survey:
 
 
 def _is_title(row: list[str], last: list[str]) -> bool:
-    """Such as `Survey, 2026`: it starts with words, and the data does not."""
-    return row[0].lower() not in _NO_DATA and not _number(row[0]) and (_number(last[0]) or len(row) < len(last))
+    """Such as `Survey, 2026`: it starts with words, and has fewer cells than the data."""
+    return row[0].lower() not in _NO_DATA and not _number(row[0]) and sum(map(bool, row)) < sum(map(bool, last))
 
 
 def _is_data(row: list[str]) -> bool:

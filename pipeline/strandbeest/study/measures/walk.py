@@ -9,7 +9,7 @@ from strandbeest.errors import StrandbeestError
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.plan import plan_kit
 from strandbeest.sim.engines.reduced.engine import ReducedEngine
-from strandbeest.sim.figures import body_figures
+from strandbeest.sim.figures import body_figures, stall_note
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds
 from strandbeest.study.designs import Columns, row_changes
@@ -20,7 +20,6 @@ FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
 _STEP_S = 0.0025
 _GRAIN_MM = 2.0
 """Parts are weighed at sizes rounded to this. The motion uses the exact lengths."""
-_STALLED_SHARE = 0.25
 
 
 def measure(job: Job, columns: Columns) -> Measured:
@@ -38,12 +37,11 @@ def walk(design: Design, job: Job) -> dict[str, Any]:
     speeds = crank_speeds(design, None)
     rollout = run(engine, lambda _: speeds, job.seconds, control_s=job.seconds)
     figures = body_figures(rollout)
-    share = rollout.samples.motor_angle[-1].min() / (speeds[0] * rollout.time[-1])
-    status, reason = OK, ""
+    status, reason = OK, " ".join(figures.notes)
     if not figures.upright:
         status, reason = "falls", "It fell over."
     elif figures.left_map:
         status, reason = "left the map", figures.notes[0]
-    elif share < _STALLED_SHARE and job.seconds >= 0.5:
-        status, reason = "stalls", f"A motor made {max(share, 0):.0%} of the turns asked of it."
+    elif stalled := stall_note(rollout, speeds):
+        status, reason = "stalls", stalled
     return {"status": status, "reason": reason} | {name: getattr(figures, name) for name in FIGURES}

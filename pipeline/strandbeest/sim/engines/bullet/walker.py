@@ -38,6 +38,7 @@ with _stderr_closed():  # it prints its build date from C
 STEP_S = 0.00125
 MOST_JOINTS = 121
 """Past this, PyBullet's calls fail or silently do nothing."""
+_HULL_MARGIN_M = 0.001
 _CREEP_RAD_S = 0.2
 """Below this speed a closure's dry friction fades to nothing, so that it cannot chatter."""
 
@@ -61,7 +62,7 @@ class PybulletWalker:
         self._crank_friction = np.array([robot.joints[column].friction for column in robot.motor_columns])
         self._wanted, self._targets = np.zeros(len(robot.motors)), np.zeros(len(robot.motors))
         for link in self.links.values():
-            pybullet.changeDynamics(body, link, linearDamping=0, angularDamping=0, collisionMargin=0, **self._on)
+            pybullet.changeDynamics(body, link, linearDamping=0, angularDamping=0, **self._on)
         # Every joint starts with a strong brake. Weakened, that brake is the joint's dry friction.
         frictions = [joint.friction for joint in robot.joints]
         pybullet.setJointMotorControlArray(body, self._order, pybullet.VELOCITY_CONTROL, forces=frictions, **self._on)
@@ -187,13 +188,17 @@ def load_pybullet(
 
 
 def _rewritten(robot: Robot, meshes: Path, hulls: set[str], folder: Path) -> Path:
-    """A copy to load. Hulls become STL: from OBJ they keep a 1 mm margin that cannot be cut, and the walker hovers."""
+    """A copy to load. PyBullet grows every hull by a margin that cannot be cut, so the hulls shrink by as much."""
     text = urdf(robot, meshes.as_posix())
     for name in hulls:
+        import shapely
         import trimesh
 
-        trimesh.load_mesh(meshes / f"{name}.obj").export(folder / f"{name}.stl")
-        text = re.sub(f'filename="[^"]*/{name}.obj"', f'filename="{name}.stl"', text)
+        corners = trimesh.load_mesh(meshes / f"{name}.obj").vertices
+        rim = shapely.get_coordinates(shapely.MultiPoint(corners[:, :2]).convex_hull.buffer(-_HULL_MARGIN_M))
+        half = max(corners[:, 2].max() - _HULL_MARGIN_M, 5e-5)
+        trimesh.convex.convex_hull([(x, y, z) for x, y in rim for z in (-half, half)]).export(folder / f"{name}.obj")
+        text = re.sub(f'filename="[^"]*/{name}.obj"', f'filename="{name}.obj"', text)
     (folder / "robot.urdf").write_text(text, encoding="utf-8")
     return folder / "robot.urdf"
 

@@ -1,0 +1,1 @@
+"""Gait search, after Lee and Cooper. `filters` and `search` serve any Robot; `lizard` and `walker` each supply one."""
