@@ -1,6 +1,7 @@
 """The lizard of Lee and Cooper's gait study, as a Robot. It stands with upper legs level and lower legs upright."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -65,7 +66,9 @@ def lizard_robot(creature: Creature) -> Robot:
     # Torque goes with weight times length, and time with the root of length.
     gains = _SERVO * mass / 126 * creature.size * np.array([1, creature.size**0.5, 1])
 
-    def hang(body: Body, parent: str, at: Floats, axes: dict[str, Floats], strength: float, limit: float = 0) -> None:
+    def hang(
+        body: Body, parent: str, at: Floats, axes: Mapping[str, Floats], strength: float, limit: float = 0
+    ) -> None:
         light = _GIMBAL_SHARE * body.inertia.mass
         gimbal = Body(
             f"{body.name}_gimbal", Inertia.of(light, np.zeros(3), _GIMBAL_SHARE * np.eye(3) * body.inertia.tensor.max())

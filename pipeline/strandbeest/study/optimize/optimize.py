@@ -69,7 +69,7 @@ def optimize(
     problem = Problem(design, goals, target, screened, screened | {name: walked[name] for name in WALK_FIGURES})
     start = _in_mujoco(design, target)
     with opened(Path(out)) as folder, chunks_for(folder.path / "search", identity) as chunks:
-        rounds, tried, rejections = Rounds(chunks, jobs, scheduler), set(), Counter[str]()
+        rounds, tried, rejections = Rounds(chunks, jobs, scheduler), set[tuple[float, ...]](), Counter[str]()
         screeners = [
             Island((seed, n), [0] * len(problem.start), 0.05, weights=w) for n, w in enumerate(_leanings(problem))
         ]
