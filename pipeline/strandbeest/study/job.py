@@ -21,7 +21,6 @@ class Job:
     bases: dict[str | None, Design]
     """The design to change: one for each value if `linkage` is varied, and else under None."""
     measure: str
-    installation: str
     band_mm: float = 1.0
     seconds: float = 10.0
     step_s: float | None = None

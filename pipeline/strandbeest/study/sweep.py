@@ -17,7 +17,7 @@ import pyarrow as pa
 from strandbeest.design.design import Design
 from strandbeest.design.load import load_design, with_linkage
 from strandbeest.design.write import design_values
-from strandbeest.errors import InputError, SetupError, suggest
+from strandbeest.errors import InputError, suggest
 from strandbeest.output.fingerprint import fingerprint
 from strandbeest.output.folder import OutputFolder, opened
 from strandbeest.output.progress import Progress, silent
@@ -93,7 +93,7 @@ def _swept(
     step_s: float | None = None,
     terrain: "Terrain | None" = None,
 ) -> Iterator[tuple[Chunks, int]]:
-    job = Job(_bases(designs, base or load_design()), measure.lower(), fingerprint(), band_mm, seconds, step_s, terrain)
+    job = Job(_bases(designs, base or load_design()), measure.lower(), band_mm, seconds, step_s, terrain)
     _check(job, designs, out)
     size = CHUNK_ROWS[job.measure]
     count, stage = math.ceil(designs.count / size), f"Measuring {designs.count:,} designs"
@@ -122,10 +122,6 @@ def _swept(
 
 def measure_chunk(job: Job, columns: Columns) -> Measured:
     """What a worker runs."""
-    if job.installation != fingerprint():
-        raise SetupError(
-            "A worker has other versions of Strandbeest or its libraries. Install the same on every machine."
-        )
     measured = _measurer(job).measure(job, columns)
     return Measured(
         pa.table(columns | dict(zip(measured.table.column_names, measured.table.columns, strict=True))), measured.kits

@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from strandbeest.errors import CheckError, InputError, SetupError
+from strandbeest.output.fingerprint import fingerprint
 
 MOST_JOBS = 256
 _CONNECT_S, _FIRST_WORKER_S = 4, 20
@@ -31,7 +33,7 @@ def run_tasks(
     if jobs is not None and not 1 <= jobs <= MOST_JOBS:
         raise InputError(f"--jobs {jobs}: should be from 1 to {MOST_JOBS}.")
     if scheduler:
-        yield from _in_pools(lambda: _cluster(scheduler), function, tasks)
+        yield from _in_pools(lambda: _cluster(scheduler), partial(_on_same_code, fingerprint(), function), tasks)
         return
     count = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
     first = list(islice(tasks, count))
@@ -39,6 +41,12 @@ def run_tasks(
         yield from ((key, function(argument)) for key, argument in chain(first, tasks))
     else:
         yield from _in_pools(lambda: _local_pool(len(first)), function, chain(first, tasks))
+
+
+def _on_same_code(expected: str, function: Callable[[Any], Any], argument: Any) -> Any:
+    if fingerprint() != expected:
+        raise SetupError("A worker has other versions of Strandbeest or its libraries. Install the same everywhere.")
+    return function(argument)
 
 
 def _in_pools(

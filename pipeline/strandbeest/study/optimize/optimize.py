@@ -63,7 +63,7 @@ def optimize(
     )
     progress("Measuring the starting design", 0)
     screened, _ = screen(design, design.linkage.lengths | design.file.lengths, target)
-    walked = walk(design, Job({}, "walk", ""))
+    walked = walk(design, Job({}, "walk"))
     if not screened or walked["status"] != OK:
         raise InputError(f"The search needs a starting design that walks, well clear of a jam. {walked['reason']}")
     problem = Problem(design, goals, target, screened, screened | {name: walked[name] for name in WALK_FIGURES})

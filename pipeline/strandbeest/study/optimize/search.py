@@ -71,7 +71,7 @@ def _trial(problem: Problem, walks: bool, weights: tuple[float, ...], shares: Fl
     if (cost := goals.cost(on_path, problem.walked, weights)) > _HOPELESS:
         return row | on_path | {"status": "screened out", "cost": _UNUSABLE / 2 + cost}
     try:
-        walked = walk(with_lengths(problem.design, lengths), Job({}, "walk", ""))
+        walked = walk(with_lengths(problem.design, lengths), Job({}, "walk"))
     except StrandbeestError as error:
         walked = failure(error)
     if walked["status"] != OK or walked["cost_of_transport"] is None:
