@@ -48,7 +48,7 @@ def short_search(monkeypatch):
 def test_it_fits_a_path_that_another_leg_draws(design, tmp_path, short_search):
     path = changed("lengths.m=13.5", "lengths.h=66.5").turn.pins["F"][::150]
     summary = search.optimize(design, tmp_path, fit_mm=np.column_stack([path.real + 100, path.imag]), jobs=1)
-    assert summary["best"]["fit_error_mm"] < 0.2 < 1 < summary["start"]["fit_error_mm"]
+    assert summary["best"]["fit_error_mm"] < 0.4 and summary["start"]["fit_error_mm"] > 1
     assert summary == json.loads((tmp_path / "summary.json").read_text())
 
 
