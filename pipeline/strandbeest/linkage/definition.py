@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictBool, StrictInt, StringConstraints
+from pydantic import Field, StrictBool, StrictInt, StrictStr, StringConstraints
 
 from strandbeest.linkage.tables import Table
 
@@ -58,6 +58,7 @@ class Linkage(Table):
     """The contents of a linkage file."""
 
     format: Literal[1] = 1
+    title: StrictStr = Field(default="Custom", min_length=1, max_length=60)
     legs: StrictInt = 8
     mirrored: StrictBool = True
     crank: Name
