@@ -2,6 +2,8 @@
 
 import tempfile
 
+from strandbeest.linkage.files import BUILT_IN
+
 from benchmarks.timing import python, strandbeest, table
 
 
@@ -24,4 +26,15 @@ def commands() -> None:
     )
 
 
-PARTS = (commands,)
+def linkages() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        costs = {
+            name: strandbeest("build", "--out", f"{folder}/{name}", "--set", f"linkage={name}") for name in BUILT_IN
+        }
+    table(
+        ["Cold `build`", "CPU s", "Peak MB", "Over Jansen's"],
+        ([name, cost.cpu_s, round(cost.peak_mb), cost.cpu_s / costs["jansen"].cpu_s] for name, cost in costs.items()),
+    )
+
+
+PARTS = (commands, linkages)

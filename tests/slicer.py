@@ -16,7 +16,7 @@ def slice_part(stl, design, *extra):
         "top-solid-layers": printing.solid_layers,
         "bottom-solid-layers": printing.solid_layers,
         "skirts": 0,
-        "bed-shape": "0x0,400x0,400x400,0x400",
+        "bed-shape": "0x0,{0}x0,{0}x{1},0x{1}".format(*printing.bed),
     }
     options = [f"--{name}={value}" for name, value in settings.items()]
     subprocess.run(["prusa-slicer", "-g", *options, *extra, "-o", gcode, stl], check=True, capture_output=True)

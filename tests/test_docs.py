@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from helpers import ROOT
-from strandbeest import load_design
+from strandbeest import check_kit, load_design, make_kit
 from strandbeest.design.write import design_values
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,6 +33,12 @@ def test_every_key_is_in_the_reference():
         keys = {"lengths": ["a"], "joints": [f"NAME.{key}" for key in value["k-c"]] if name == "joints" else []}
         for key in keys.get(name, value) if isinstance(value, dict) else [""]:
             assert f"`{name}.{key}`".replace(".`", "`") in reference
+
+
+def test_the_manuals_linkage_file_makes_a_kit(tmp_path):
+    (text,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/linkages.md").read_text(), re.DOTALL)
+    (tmp_path / "mine.toml").write_text(text)
+    assert check_kit(make_kit(load_design(None, {"linkage": str(tmp_path / "mine.toml")})))
 
 
 @pytest.mark.slow

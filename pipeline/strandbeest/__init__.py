@@ -32,6 +32,7 @@ _HOMES = {
     "write_animation": "report.run_files",
     "write_plot": "report.run_files",
     "write_trajectory": "report.run_files",
+    "write_viewer": "report.run_files",
     "write_starter": "design.write",
 }
 __all__ = list(_HOMES)

@@ -49,14 +49,16 @@ def make_files(design: Design, progress: Progress = silent) -> tuple[dict[str, b
     margins = check_kit(kit)
 
     progress("Modelling the parts", 0)
-    from strandbeest.kit import bom, export, solids
+    from strandbeest.kit import bom, export, flat, solids
 
     made = solids.make_solids(kit)
     inertias = {part: each.inertia for part, each in made.items()}
     items = bom.bill_of_materials(kit, inertias)
-    progress("Exporting STL and STEP", 0)
-    files = export.part_files(kit, made) | {
+    progress("Exporting parts and plates", 0)
+    files = export.part_files(kit, made) | flat.flat_files(kit)
+    files |= {
         "assembly.step": export.assembly_step(kit, made),
+        "fit-coupon.stl": export.coupon_stl(),
         "bom.csv": bom.bom_csv(items),
     }
 
@@ -71,14 +73,20 @@ def make_files(design: Design, progress: Progress = silent) -> tuple[dict[str, b
     from strandbeest.sim.smoke import smoke_run
 
     with scratch_folder(model) as scratch:
-        smoke, _ = smoke_run(design, robot, scratch / "robot.urdf", partial(progress, "Walking it in PyBullet"))
+        smoke, rollout = smoke_run(design, robot, scratch / "robot.urdf", partial(progress, "Walking it in PyBullet"))
     summary = {
         "mass_g": round(bom.total_g(items), 3),
         "printed_mass_g": round(bom.total_g(items, "printed"), 3),
         "smoke": smoke,
         "checks": [asdict(margin) for margin in margins],
+        "plates": [name for name in files if name.startswith("plates/")],
         "bom": [asdict(item) for item in items],
     }
+
+    progress("Writing the report and the assembly guide", 0)
+    from strandbeest.report import build_report, guide
+
+    files |= {"report.html": build_report.report_html(kit, summary, rollout), "guide.html": guide.guide_html(kit)}
     files |= {name: text.encode() for name, text in design_files(design).items()}
     return files | {"smoke.json": _json(smoke), _SUMMARY: _json(summary)}, summary
 

@@ -33,9 +33,10 @@ def block(diameter, height):
 
 
 def assert_refused_and_real(kit, culprit):
+    pieces = [piece for piece in kit.pieces if re.search(culprit, kit.names[piece])]
     with pytest.raises(AssemblyError, match="collide") as refusal:
         check_interference(kit)
-    assert re.search(culprit, str(refusal.value))
+    assert any(kit.describe(piece) in str(refusal.value) for piece in pieces)
     assert any(re.search(culprit, name) for pair in solid_overlaps(kit, turn(24)) for name in pair)
 
 
@@ -91,12 +92,12 @@ def test_sides_that_meet_at_only_some_offsets_are_caught(kit):
     bare = replace(kit, pieces=(), fasteners=())
     for side, at in (("left", 15), ("right", -15)):
         bare = with_piece(bare, Piece(block(4, 4), Body("crank", side), 0, at))
-    with pytest.raises(AssemblyError, match=r"left_crank\.block.*right_crank\.block"):
+    with pytest.raises(AssemblyError, match="block of the left crank and block of the right crank"):
         check_interference(bare)
 
 
 def test_something_that_drags_on_the_ground_is_caught(kit):
-    with pytest.raises(AssemblyError, match=r"frame\.block"):
+    with pytest.raises(AssemblyError, match="block of the frame"):
         check_ground(with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -93j)))
     assert check_ground(with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -88j))).margin == pytest.approx(3, abs=1)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import cadquery as cq
 
-from strandbeest_parts.cad import lettering
+from strandbeest_parts import lettering
 from strandbeest_parts.cad.wires import face
 from strandbeest_parts.outline import grown
 from strandbeest_parts.part import Part, Prism

@@ -42,11 +42,12 @@ def _print_summary(summary: dict[str, Any], out: Path, material: str) -> None:
         print(note)
     count = sum(item["quantity"] for item in printed)
     plastic = f"{summary['printed_mass_g']:.0f} g of {material.upper()}"
-    print(f"\nPrint {count} parts from {out / 'parts'}: {plastic}, no supports")
+    print(f"\nPrint {count} parts, on the {len(summary['plates'])} plates in {out / 'plates'}: {plastic}, no supports")
     names = ", ".join(f"{item['quantity']}×{item['item']}" for item in printed)
     print(textwrap.fill(names, 88, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False))
     print("\nBuy")
     for item in summary["bom"]:
         if item["kind"] != "printed":
             print(f"  {item['quantity']:>3} × {item['item']}")
-    print(f"\nThe list is {out / 'bom.csv'}, and the robot model is in {out / 'model'}.")
+    print(f"\nOpen {out / 'report.html'} to see it walk, and {out / 'guide.html'} to put it together.")
+    print(f"The list is {out / 'bom.csv'}, and the robot model is in {out / 'model'}.")

@@ -55,7 +55,7 @@ def walker(
     print(f"The design's own gait: {_headline(summary['start'])}")
     print(f"The best found: {_headline(summary)}" if summary["improved"] else "Nothing that was tried beats it.")
     common.print_rows({f"  {name}": value for name, value in summary["parameters"].items()})
-    print(f"These figures are simulated. The design is {out / 'best.toml'}.")
+    print(f"These figures are simulated. The design is {out / 'best.toml'}, and viewer.html replays its walk.")
 
 
 @app.command()
@@ -83,7 +83,7 @@ def lizard(
         common.print_json(summary)
         return
     print(f"In MuJoCo: {_headline(summary)}\nIn PyBullet: {_headline(summary['in_pybullet'])}")
-    print(f"The model, its controls, an animation and a footfall diagram are in {out}.")
+    print(f"The model, its controls, viewer.html, an animation and a footfall diagram are in {out}.")
 
 
 def _headline(figures: dict[str, Any]) -> str:

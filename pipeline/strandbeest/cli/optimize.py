@@ -47,4 +47,6 @@ def optimize(
     print(f"\n{out / 'best.toml'} builds. From the start to the best, with walking simulated for 10 s in MuJoCo:")
     start = summary["start"]
     common.print_rows({f"  {name}": f"{start[name]:8.4g} → {value:.4g}" for name, value in summary["best"].items()})
-    print(f"The trade-offs are in {out / 'front.csv'} and front.png, and legs.png shows both legs.")
+    print(
+        f"The trade-offs are in {out / 'front.csv'} and front.png. legs.png shows both legs, and viewer.html the walk."
+    )

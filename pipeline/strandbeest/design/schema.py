@@ -69,6 +69,10 @@ class Printing(Table):
     hole_compensation: float = _key(0.1, 0, 0.6, "added to each hole's diameter in files for printing only")
 
 
+class Cutting(Table):
+    kerf: float = _key(0.0, 0, 1, "the width that a laser or saw takes, allowed for in the links' DXF and SVG")
+
+
 class Drive(Table):
     motor: Annotated[str, _one_of(MOTORS)] = Field(default="n20-150", description=", ".join(MOTORS))
     rpm: float = _key(60.0, 5, 200, "the speed controller's target")
@@ -111,6 +115,7 @@ class DesignFile(Table):
     links: Links = Links()
     joints: dict[str, JointFit] = Field(default={}, description="one table a joint; [joints.default] sets them all")
     print: Printing = Printing()
+    cut: Cutting = Cutting()
     drive: Drive = Drive()
     feet: Feet = Feet()
     load: Load = Load()

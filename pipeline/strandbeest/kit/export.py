@@ -6,22 +6,37 @@ from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
+import trimesh
+from strandbeest_parts.coupon import fit_coupon
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.checks.bed import bed_fit
 from strandbeest.kit.kit import Kit
-from strandbeest.kit.solids import Made, cq, mesh_of
+from strandbeest.kit.plates import pack, plate_3mf
+from strandbeest.kit.solids import Made, cq, mesh_of, solid
 
 
 def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:
-    files = {}
+    """Each printed part on its own, and all their copies as plates."""
+    files, meshes = {}, {}
     for part, each in made.items():
         if each.to_print is not None:
             turn = bed_fit(part, kit.design.file.print.bed)[0]
             to_print, exact = (shape.rotate((0, 0, 0), (0, 0, 1), turn) for shape in (each.to_print, each.solid))
-            files[f"parts/{part.name}.stl"] = mesh_of(to_print, part.name, 0.01, 0.3).export(file_type="stl")
+            meshes[part] = _mesh_to_print(to_print, part.name)
+            files[f"parts/{part.name}.stl"] = meshes[part].export(file_type="stl")
             files[f"parts/{part.name}.step"] = _step(cq.Assembly(exact, name=part.name))
-    return files
+    plates = pack(kit, meshes)
+    return files | {f"plates/{name}.3mf": plate_3mf(name, copies, meshes) for name, copies in plates.items()}
+
+
+def coupon_stl() -> bytes:
+    """Its holes are not compensated, since it measures what they need."""
+    return _mesh_to_print(solid(fit_coupon()), "the fit coupon").export(file_type="stl")
+
+
+def _mesh_to_print(shape: cq.Solid, name: str) -> trimesh.Trimesh:
+    return mesh_of(shape, name, 0.01, 0.3)
 
 
 def assembly_step(kit: Kit, made: Mapping[Part, Made]) -> bytes:

@@ -132,6 +132,13 @@ class Kit:
             names[piece] = f"{name}.{seen[name]}"
         return names
 
+    def describe(self, piece: Piece) -> str:
+        """For messages, such as: j of left leg 1."""
+        body = piece.body
+        owner = f"{body.side} leg {body.leg}" if body.leg else f"the {body.side} {body.role}".replace("  ", " ")
+        joint = [axis.split()[-1] for axis in piece.axes if axis.startswith("leg ") and len(piece.axes) == 1]
+        return f"{piece.part.name}{''.join(f' at pin {pin}' for pin in joint)} of {owner}"
+
     def start_angle(self, side: str) -> float:
         return float(np.radians(self.design.side_offset_deg)) if side == "left" else 0.0
 

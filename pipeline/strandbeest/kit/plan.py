@@ -15,8 +15,9 @@ from strandbeest.kit.clearance import SAFE_GAP_MM, Gap, Track, leg_tracks, sampl
 from strandbeest.kit.layers import MOST_LAYERS, WEBS, Layering, find_layering, screw
 from strandbeest.kit.shapes import choose_bars, disc_rows, link_rows, pivots
 from strandbeest.kit.stack import Spacing
-from strandbeest.linkage.definition import CRANK
+from strandbeest.linkage.definition import CRANK, CRANK_PIN
 from strandbeest.linkage.jam import require_room_for_play
+from strandbeest.linkage.solver import Floats
 
 _ROOM_MM = 1.5
 _DECK_MM = (80.0, 170.0)
@@ -70,21 +71,30 @@ def plan_kit(design: Design) -> Plan:
     gaps = _gaps(design, leg)
     layering = find_layering(Spacing(design), {pair: gap.mm for pair, gap in gaps.items()})
     if layering is None:
-        clashes = [
-            f"{second} meets link {first} at {np.degrees(angles[gap.angle_index]):.0f}°"
-            for (first, second, mirrored), gap in gaps.items()
-            if gap.mm < SAFE_GAP_MM and not mirrored and first in bars
-            if second in [screw(pin) for pin in linkage.screw_pins if pin not in pins[first]]
-        ]
         raise AssemblyError(
-            f"No arrangement in up to {MOST_LAYERS} layers keeps the links clear of the screws: "
-            f"{'; '.join(clashes[:4])}. Raise scale ({design.file.scale:g}), lower links.width "
+            f"No arrangement in up to {MOST_LAYERS} layers keeps the links, screws and crank apart: "
+            f"{'; '.join(_clashes(design, gaps, angles)[:4])}. Raise scale ({design.file.scale:g}), lower links.width "
             f"({design.file.links.width:g}), or change the lengths."
         )
     underside, leg_height = _deck_underside(design), -design.turn.pins[linkage.feet[0]].imag.min()
     shortest = float(np.clip(_DECK_PER_LEG_HEIGHT * leg_height, *_DECK_MM))
     radius = design.lengths[linkage.crank]
     return Plan(pins, pivots(design), radius, bars, layering, underside, shortest, _tie_height(leg, underside + 12))
+
+
+def _clashes(design: Design, gaps: dict[tuple[str, str, bool], Gap], angles: Floats) -> list[str]:
+    """What meets in 2D without sharing a pin. Screws come first, since they pass through several layers."""
+    linkage, found = design.linkage, []
+    pins = linkage.links | {screw(pin): (pin,) for pin in linkage.screw_pins} | {WEBS: (CRANK_PIN,)}
+    for (first, second, mirrored), gap in gaps.items():
+        is_joined = not mirrored and set(pins[first]) & set(pins[second])
+        if gap.mm < SAFE_GAP_MM and not is_joined and not (second == WEBS and first in (WEBS, *linkage.links)):
+            one, other = (f"link {name}" if name in linkage.links else name for name in (first, second))
+            where = (
+                f"{' of the opposite leg' * mirrored} at a crank angle of {np.degrees(angles[gap.angle_index]):.0f}°"
+            )
+            found.append((second in linkage.links, mirrored, f"{one} meets {other}{where}"))
+    return [text for *_, text in sorted(found)]
 
 
 def _leg_capsules(

@@ -48,10 +48,8 @@ class Dyad:
     base: tuple[str, str]
     links: tuple[str, str]
     distances: tuple[str, str]
-
-    @property
-    def name(self) -> str:
-        return "-".join(self.links)
+    name: str
+    """Of the joint between them."""
 
 
 class Linkage(Table):
@@ -95,7 +93,8 @@ class Linkage(Table):
         for pin, rule in self.pins.items():
             if rule.distances and not self.bodies_with(pin, *rule.base):
                 first, second = (self.bodies_with(pin, end)[0] for end in rule.base)
-                dyads.append(Dyad(pin, rule.base, (first, second), rule.distances))
+                name = f"{second}-{first}" if f"{second}-{first}" in self.joints else f"{first}-{second}"
+                dyads.append(Dyad(pin, rule.base, (first, second), rule.distances, name))
         return tuple(dyads)
 
     @cached_property

@@ -10,6 +10,7 @@ _LIBRARIES = (
     "cadquery",
     "cadquery-ocp",
     "cma",
+    "ezdxf",
     "jinja2",
     "matplotlib",
     "numba",
@@ -30,6 +31,6 @@ def _installation() -> str:
     digest = hashlib.sha256(" ".join(map(metadata.version, _LIBRARIES)).encode())
     for package in _PACKAGES:
         for path in sorted(Path(str(resources.files(package))).rglob("*")):
-            if path.suffix in (".py", ".j2", ".toml"):
+            if path.suffix in (".py", ".j2", ".toml", ".js", ".css"):
                 digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

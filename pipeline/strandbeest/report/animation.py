@@ -9,6 +9,7 @@ from PIL import Image
 from scipy.ndimage import uniform_filter1d
 
 from strandbeest.report.camera import Camera
+from strandbeest.report.ground import Ground, ground_around, span_of
 from strandbeest.robot.robot import Mesh, Robot
 from strandbeest.sim.rollout import Rollout
 
@@ -16,7 +17,6 @@ FRAME_S = 0.08
 MOST_FRAMES = 125
 """A longer run plays faster."""
 _GROUND_SHADES = ((0.88, 0.85, 0.77), (0.80, 0.76, 0.67))
-_MOST_GROUND_CELLS = 160
 
 
 def animation_gif(
@@ -24,13 +24,12 @@ def animation_gif(
 ) -> bytes:
     """`robot` is the rollout's, with meshes to show. The camera follows it."""
     every = max(round(FRAME_S / rollout.interval), int(np.ceil(len(rollout.time) / MOST_FRAMES)))
-    centres = [robot.origins[body.name] + body.inertia.centre for body in robot.bodies]
-    span = float(1.1 * np.ptp(centres, axis=0).max() + robot.standing_height)
+    span = span_of(robot)
     targets = uniform_filter1d(rollout.base.position, round(0.5 / rollout.interval), axis=0, mode="nearest")
     targets[:, 2] -= 0.3 * robot.standing_height
     frames = []
     with closing(Camera(robot)) as camera:
-        for shade, tiles in zip(_GROUND_SHADES, _ground(rollout, 3 * span), strict=True):
+        for shade, tiles in zip(_GROUND_SHADES, _tiles(ground_around(rollout, 3 * span)), strict=True):
             camera.add_scenery(tiles, shade)
         for index in range(0, len(rollout.time), every):
             transforms = {
@@ -47,20 +46,10 @@ def animation_gif(
     return gif.getvalue()
 
 
-def _ground(rollout: Rollout, margin: float) -> list[Mesh]:
-    """A chequerboard round the track, as one mesh for each shade."""
-    track, terrain = rollout.base.position[:, :2], rollout.terrain
-    low, high = track.min(axis=0) - margin, track.max(axis=0) + margin
-    cell, per_tile = np.array(terrain.cell if terrain else (margin / 12, margin / 12)), 1
-    if terrain:
-        half = np.array([terrain.size_x, terrain.size_y]) / 2
-        low, high = np.floor(np.maximum(low + half, 0) / cell) * cell - half, np.minimum(high, half)
-        per_tile = max(1, round(margin / 12 / cell.max()))
-    cell *= np.ceil((high - low) / cell / _MOST_GROUND_CELLS)
-    x, y = np.meshgrid(*(np.arange(start, end + 1e-9, step) for start, end, step in zip(low, high, cell, strict=True)))
-    corners = np.stack([x, y, terrain.surface(x, y)[0] if terrain else 0 * x], axis=-1).reshape(-1, 3)
-    row, column = np.indices((x.shape[0] - 1, x.shape[1] - 1)).reshape(2, -1)
-    width = x.shape[1]
+def _tiles(ground: Ground) -> list[Mesh]:
+    """A chequerboard, as one mesh for each shade."""
+    (rows, width, _), corners, per_tile = ground.corners.shape, ground.corners.reshape(-1, 3), ground.cells_per_tile
+    row, column = np.indices((rows - 1, width - 1)).reshape(2, -1)
     faces = (row * width + column)[:, None, None] + np.array([[0, 1, width + 1], [0, width + 1, width]])
     return [
         Mesh(corners, faces[(row // per_tile + column // per_tile) % 2 == shade].reshape(-1, 3)) for shade in (0, 1)

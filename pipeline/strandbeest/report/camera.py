@@ -6,8 +6,9 @@ import numpy as np
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
+from strandbeest.kit.colours import Colour
 from strandbeest.linkage.solver import Floats
-from strandbeest.robot.robot import Colour, Mesh, Robot
+from strandbeest.robot.robot import Mesh, Robot
 from strandbeest.sim.engines.bullet.walker import pybullet
 
 _SCALE = 10.0
@@ -23,10 +24,7 @@ class Camera:
         for body in robot.bodies:
             by_colour: dict[Colour, list[Floats]] = {}
             for shape in body.visuals:
-                mesh, transform = (
-                    robot.meshes[shape.mesh] if shape.mesh else _capsule(*shape.size),
-                    shape.body_from_shape,
-                )
+                mesh, transform = robot.mesh_of(shape), shape.body_from_shape
                 by_colour.setdefault(shape.colour, []).append(
                     (mesh.vertices @ transform[:3, :3].T + transform[:3, 3])[mesh.faces]
                 )
@@ -86,10 +84,3 @@ class Camera:
             )
             drawn.append(pybullet.createMultiBody(baseVisualShapeIndex=shape, useMaximalCoordinates=True, **self._on))
         return drawn
-
-
-def _capsule(radius: float, length: float) -> Mesh:
-    import trimesh
-
-    capsule = trimesh.creation.capsule(length, radius, count=(24, 24))
-    return Mesh(capsule.vertices, capsule.faces)

@@ -2,13 +2,18 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from strandbeest.design.design import Design
+from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
 from strandbeest.output.folder import write_file
 from strandbeest.sim.figures import smoothed, steady_start, torque_limits
+from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.simulate import Simulation
 from strandbeest.sim.terrain.grid import Terrain
 
@@ -18,7 +23,9 @@ COLOURS = ("#2b6a85", "#d6492f", "#e39e2f", "#5d8a47", "#7a5195", "#555555")
 def plot_bytes(figure: Figure, kind: str = "png") -> bytes:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(picture := io.BytesIO(), format=kind, dpi=110)
+    with matplotlib.rc_context({"svg.hashsalt": "strandbeest"}):  # with no random ids and no date, builds repeat
+        options: dict[str, Any] = {"metadata": {"Date": None}} if kind == "svg" else {}
+        figure.savefig(picture := io.BytesIO(), format=kind, dpi=110, **options)
     return picture.getvalue()
 
 
@@ -55,16 +62,45 @@ def run_plot(simulation: Simulation) -> Figure:
     axes["height"].set(ylabel="Height, mm", title=f"Bob {figures.bob_mm:.2f} mm after the first turn (shaded)")
     axes["heading"].plot(rollout.time, np.degrees(rollout.yaw), color=COLOURS[0])
     axes["heading"].set(ylabel="Heading, ° to the left")
-    torques, limits = smoothed(rollout, rollout.samples.motor_torque) * 1000, torque_limits(rollout) * 1000
-    for index, motor in enumerate(rollout.robot.motors):
-        axes["torque"].plot(rollout.time, abs(torques[:, index]), color=COLOURS[index], lw=1, label=motor.name)
-        axes["torque"].plot(rollout.time, limits[:, index], ":", color=COLOURS[index], label=f"{motor.name} limit")
-    axes["torque"].set(xlabel="Time, s", ylabel="Torque, mN·m", ylim=(0, None))
-    axes["torque"].legend(ncols=4, loc="upper right")
+    _draw_torque(axes["torque"], rollout)
     for name in ("height", "heading", "torque"):
         axes[name].axvspan(0, rollout.time[steady_start(rollout)], color="0.93", zorder=0)
         axes[name].set_xlim(0, rollout.time[-1])
     return figure
+
+
+def torque_plot(rollout: Rollout) -> Figure:
+    figure = Figure(figsize=(5.2, 4), layout="constrained", facecolor="none")
+    _draw_torque(figure.subplots(subplot_kw={"facecolor": "none"}), rollout)
+    return figure
+
+
+def leg_plot(design: Design) -> Figure:
+    figure = Figure(figsize=(5.2, 4), layout="constrained", facecolor="none")
+    axes = figure.subplots(subplot_kw={"facecolor": "none"})
+    draw_leg(axes, design)
+    axes.set(xlabel="x, mm", ylabel="y, mm", aspect="equal", adjustable="datalim")
+    return figure
+
+
+def draw_leg(axes: Axes, design: Design) -> None:
+    """At a crank angle of 0, with the paths of the crank pin and the feet."""
+    pins = design.turn.pins
+    for body, own in design.linkage.bodies.items():
+        corners = np.array([pins[pin][0] for pin in (*own, own[0])])
+        colour = {FRAME: COLOURS[0], CRANK: COLOURS[1]}.get(body, COLOURS[2])
+        axes.plot(corners.real, corners.imag, "o-", color=colour, lw=4, mfc="white")
+    for pin in (*design.linkage.feet, CRANK_PIN):
+        axes.plot(pins[pin].real, pins[pin].imag, color=COLOURS[1], lw=1.5)
+
+
+def _draw_torque(axes: Axes, rollout: Rollout) -> None:
+    torques, limits = smoothed(rollout, rollout.samples.motor_torque) * 1000, torque_limits(rollout) * 1000
+    for index, motor in enumerate(rollout.robot.motors):
+        axes.plot(rollout.time, abs(torques[:, index]), color=COLOURS[index], lw=1, label=motor.name)
+        axes.plot(rollout.time, limits[:, index], ":", color=COLOURS[index], label=f"{motor.name} limit")
+    axes.set(xlabel="Time, s", ylabel="Torque, mN·m", ylim=(0, None), xlim=(0, rollout.time[-1]))
+    axes.legend(ncols=2, loc="upper right")
 
 
 def _draw_terrain(figure: Figure, axes: Axes, terrain: Terrain) -> None:

@@ -114,5 +114,5 @@ def _segment(name: str, size: Segment, along: Floats, start: float, shade: int) 
     place[:3, :3] = Rotation.align_vectors(along, _Z)[0].as_matrix()
     across = size.radius**2 / 4 + size.length**2 / 12
     inertia = Inertia.of(size.mass, np.zeros(3), size.mass * np.diag([across, across, size.radius**2 / 2])).moved(place)
-    shape = Shape(name, "capsule", place, (size.radius, size.length), colour=_GREENS[shade])
+    shape = Shape(name, "capsule", place, (size.radius, size.length), colour=_GREENS[shade], mass=size.mass)
     return Body(name, inertia, (shape,), (replace(shape, name=f"{name}_contact"),))

@@ -9,10 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from strandbeest.kit.colours import Colour
 from strandbeest.kit.inertia import Inertia
 from strandbeest.linkage.solver import Floats
-
-Colour = tuple[float, float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +30,8 @@ class Shape:
     size: tuple[float, ...] = ()
     mesh: str = ""
     colour: Colour = (0.6, 0.6, 0.6)
+    mass: float = 0.0
+    """Of the piece that a visual shows. It is already counted in its body's inertia."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +137,14 @@ class Robot:
     @property
     def meshes_used(self) -> list[str]:
         return sorted({shape.mesh for body in self.bodies for shape in body.visuals + body.colliders if shape.mesh})
+
+    def mesh_of(self, visual: Shape) -> Mesh:
+        if visual.mesh:
+            return self.meshes[visual.mesh]
+        import trimesh
+
+        capsule = trimesh.creation.capsule(visual.size[1], visual.size[0], count=(24, 24))
+        return Mesh(capsule.vertices, capsule.faces)
 
     def body(self, name: str) -> Body:
         return next(body for body in self.bodies if body.name == name)

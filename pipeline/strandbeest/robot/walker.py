@@ -9,6 +9,7 @@ from strandbeest_parts.part import Part
 
 from strandbeest.design.design import Design
 from strandbeest.kit import kit as kits
+from strandbeest.kit.colours import colour_of
 from strandbeest.kit.inertia import NOTHING, Inertia
 from strandbeest.kit.kit import SIDES, Kit, Piece
 from strandbeest.kit.mass import outline_inertias
@@ -17,7 +18,7 @@ from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
 from strandbeest.robot.feet import foot_hull, hull_name
-from strandbeest.robot.robot import Body, Closure, Colour, Foot, Joint, Mesh, Motor, Robot, Shape, translation
+from strandbeest.robot.robot import Body, Closure, Foot, Joint, Mesh, Motor, Robot, Shape, translation
 
 if TYPE_CHECKING:
     from strandbeest.kit.solids import Made
@@ -26,16 +27,6 @@ M_PER_MM, KG_PER_G = 1e-3, 1e-3
 _BASE_FROM_MACHINE = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _METRES = np.diag([M_PER_MM] * 3 + [1])
 _LEFT = np.array([0.0, 1.0, 0.0])
-
-_STEEL = (0.72, 0.74, 0.77)
-_LINK_SHADES = ((0.97, 0.80, 0.42), (0.93, 0.62, 0.20), (0.99, 0.91, 0.70))
-_COLOURS: dict[str, Colour] = {
-    "crank": (0.84, 0.30, 0.20),
-    "shim": (0.84, 0.30, 0.20),
-    "motor": (0.55, 0.52, 0.42),
-    "battery": (0.16, 0.17, 0.20),
-    "payload": (0.42, 0.55, 0.35),
-} | dict.fromkeys(("plate", "deck", "pillar", "spacer", "stop"), (0.20, 0.42, 0.52))
 
 
 def solid_robot(kit: Kit, made: Mapping[Part, "Made"]) -> Robot:
@@ -150,20 +141,16 @@ class _Walker:
         inertia, visuals, colliders = NOTHING, [], []
         for piece in (piece for piece, owner in self.owner.items() if owner == name):
             body_from_part, label = translation(-self.origins[name]) @ self.base_from[piece], self.kit.names[piece]
-            inertia += inertias[piece.part].moved(body_from_part @ _METRES) * KG_PER_G
-            colour = self._colour(piece.part)
-            visuals.append(Shape(label, "mesh", body_from_part, mesh=piece.part.name, colour=colour))
+            own = inertias[piece.part].moved(body_from_part @ _METRES) * KG_PER_G
+            inertia += own
+            visuals.append(
+                Shape(label, "mesh", body_from_part, (), piece.part.name, colour_of(self.kit, piece.part), own.mass)
+            )
             for shape in colliders_of(self.kit, piece.part):
                 placed = body_from_part @ _METRES @ shape.body_from_shape @ np.linalg.inv(_METRES)
                 size = tuple(length * M_PER_MM for length in shape.size)
                 colliders.append(replace(shape, name=f"{label}.{shape.name}", body_from_shape=placed, size=size))
         return Body(name, inertia, tuple(visuals) if with_visuals else (), tuple(colliders))
-
-    def _colour(self, part: Part) -> Colour:
-        """Links take a shade from their layer, so that those which cross can be told apart."""
-        if part.family == "link":
-            return _LINK_SHADES[self.kit.plan.layering.layers[part.name] % len(_LINK_SHADES)]
-        return _COLOURS.get(part.family, _STEEL)
 
     def feet(self) -> Iterator[Foot]:
         radius = self.kit.design.file.feet.radius * M_PER_MM

@@ -7,6 +7,7 @@ from functools import cache
 import jinja2
 import numpy as np
 from scipy.spatial.transform import Rotation
+from strandbeest_templates import environment
 
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
@@ -80,14 +81,12 @@ def _closure_terms(robot: Robot) -> Iterator[tuple[Closure, list[tuple[Joint, fl
 
 @cache
 def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("strandbeest_templates", ""),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
+    return environment(
+        numbers=_numbers,
+        xyz=_position,
+        rpy=_roll_pitch_yaw,
+        quaternion=_quaternion,
+        half_sizes=_half_sizes,
+        full_inertia=_full_inertia,
+        closure_terms=_closure_terms,
     )
-    environment.filters |= {"numbers": _numbers, "xyz": _position, "rpy": _roll_pitch_yaw, "quaternion": _quaternion}
-    environment.filters |= {"half_sizes": _half_sizes, "full_inertia": _full_inertia, "closure_terms": _closure_terms}
-    return environment

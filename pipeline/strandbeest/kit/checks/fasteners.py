@@ -45,7 +45,7 @@ def screw_order(kit: Kit) -> list[Fastener]:
         if free is None:
             blocker = access.blocker(left[-1], out)
             raise AssemblyError(
-                f"There is no order in which the screws go in: {blocker and kit.names[blocker]} covers the screw or "
+                f"There is no order in which the screws go in: {blocker and kit.describe(blocker)} covers the screw or "
                 f"nut of {left[-1].name} at every crank angle. Raise scale, or lower links.width."
             )
         left.remove(free)

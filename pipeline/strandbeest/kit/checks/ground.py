@@ -34,7 +34,7 @@ def check_ground(kit: Kit) -> Margin:
     point, level = _support(np.array(feet))
     heights = [(((rim - point) / level).imag.min(axis=0) + radius, piece) for piece, rim in rims]
     height, piece = min(heights, key=lambda pair: pair[0].min())
-    where = f"{kit.names[piece]} at a crank angle of {np.degrees(angles[height.argmin()]):.0f}°"
+    where = f"{kit.describe(piece)} at a crank angle of {np.degrees(angles[height.argmin()]):.0f}°"
     if height.min() < _LEAST_MM:
         raise AssemblyError(
             f"Something other than a foot reaches the ground: {where}. Raise feet.radius ({radius:g}) or scale, "

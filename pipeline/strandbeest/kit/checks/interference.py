@@ -82,7 +82,7 @@ def check_interference(kit: Kit) -> Margin:
             gap = free_gap(first.outline, second.outline)
         if gap < tightest[0]:
             angle = np.degrees(angles[gap.angle_index])
-            tightest = gap, f"{kit.names[one]} and {kit.names[other]} at a crank angle of {angle:.0f}°"
+            tightest = gap, f"{kit.describe(one)} and {kit.describe(other)} at a crank angle of {angle:.0f}°"
     gap, where = tightest
     if gap.mm < SAFE_GAP_MM:
         how = "collide" if gap.mm <= 0 else f"come within {gap.mm:.2f} mm, and {SAFE_GAP_MM} is needed"

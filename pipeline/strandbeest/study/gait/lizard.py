@@ -120,13 +120,20 @@ def lizard_gait(
         summary = search.figures((rollout, period)) | {"filters_passed": True, "runs": runs, **checks}
         summary["parameters"] = gait | {"period_s": round(period, 6)}
         from strandbeest.report.animation import animation_gif
+        from strandbeest.report.pages import run_page
         from strandbeest.study.gait.footfalls import footfall_png
 
+        rows = {
+            "Speed": f"{summary['speed_m_s']:.3f} m/s",
+            "Period": f"{period:g} s",
+            "Stability error": f"{summary['stability_error_m'] * 1000:.3f} mm",
+        }
         files = {
             "lizard.xml": mjcf(rollout.robot, STEP_S).encode(),
             "controls.csv": csv_bytes(lizard.controls(gait, STEP_S).tolist()),
             "footfalls.png": footfall_png(rollout, period),
             "lizard.gif": animation_gif(rollout, rollout.robot, partial(progress, "Drawing the animation")),
+            "viewer.html": run_page("Lizard", rollout, rollout.robot, rows),
             "summary.json": json.dumps(summary, indent=2).encode(),
         }
         folder.replace(files, {"fingerprint": identity})

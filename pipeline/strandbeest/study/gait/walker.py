@@ -16,6 +16,7 @@ from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.output.fingerprint import fingerprint
 from strandbeest.output.folder import opened
 from strandbeest.output.progress import Progress, silent
+from strandbeest.report.run_files import viewer_html
 from strandbeest.sim.figures import is_upright
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import run
@@ -95,7 +96,8 @@ def walker_gait(
         summary["start"] = {name: start[name] for name in shown}
         best = walker.with_gait(gait) if summary["improved"] else design
         files = design_files(best, "best.toml") | {"summary.json": json.dumps(summary, indent=2)}
-        folder.replace({name: text.encode() for name, text in files.items()}, {"fingerprint": identity})
+        viewer = {"viewer.html": viewer_html(simulate(best, terrain=terrain), best, progress)}
+        folder.replace({name: text.encode() for name, text in files.items()} | viewer, {"fingerprint": identity})
     return summary
 
 

@@ -1,12 +1,11 @@
 """A search's trade-off front as a table and a plot, and its best leg beside the one it started from."""
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from strandbeest.design.design import Design
 from strandbeest.output.spreadsheet import csv_bytes
-from strandbeest.report.plots import COLOURS, plot_bytes
+from strandbeest.report.plots import COLOURS, draw_leg, plot_bytes
 from strandbeest.study.islands import Row
 from strandbeest.study.optimize.goals import PATH_FIGURES, WALK_FIGURES
 from strandbeest.study.optimize.search import Problem
@@ -61,20 +60,10 @@ def _legs_plot(problem: Problem, best: Design) -> Figure:
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     panels = figure.subplots(1, 2, sharex=True, sharey=True)
     for axes, title, design in zip(panels, ("Start", "Best"), (problem.design, best), strict=True):
-        _draw_leg(axes, design)
+        draw_leg(axes, design)
         axes.set(title=title, aspect="equal", xlabel="x, mm")
         if (target := problem.target) is not None:
             path = design.turn.pins[design.linkage.feet[0]]
             points = target - box_centre(target) + box_centre(path)
             axes.plot(points.real, points.imag, "k.", ms=4)
     return figure
-
-
-def _draw_leg(axes: Axes, design: Design) -> None:
-    pins = design.turn.pins
-    for body, own in design.linkage.bodies.items():
-        corners = np.array([pins[pin][0] for pin in (*own, own[0])])
-        colour = {"frame": COLOURS[0], "crank": COLOURS[1]}.get(body, COLOURS[2])
-        axes.plot(corners.real, corners.imag, "o-", color=colour, lw=4, mfc="white")
-    for pin in (*design.linkage.feet, "M"):
-        axes.plot(pins[pin].real, pins[pin].imag, color=COLOURS[1], lw=1)

@@ -21,6 +21,7 @@ from strandbeest.linkage.solver import Points
 from strandbeest.output.fingerprint import fingerprint
 from strandbeest.output.folder import opened
 from strandbeest.output.progress import Progress, silent
+from strandbeest.report.run_files import viewer_html
 from strandbeest.sim.simulate import simulate
 from strandbeest.study.islands import Island, Rounds, Row, checked_seed, spaced
 from strandbeest.study.job import OK, Job
@@ -96,6 +97,7 @@ def optimize(
                 files |= front_files(problem, rows, passing, best[0]) | {
                     "summary.json": json.dumps(summary, indent=2).encode()
                 }
+                files["viewer.html"] = viewer_html(simulate(best[0]), best[0], progress)
                 folder.replace(files, {"fingerprint": identity})
                 return summary
             if not passing and min(island.best["cost"] for island in islands) > 0.1:

@@ -23,12 +23,17 @@ def letters(part: Part) -> list[shapely.Polygon]:
         return []
     face = next(slab.outline for slab in part.sections() if abs(slab.top - label.z) < 1e-6).buffer(-0.8)
     for text in (part.name, part.name.split("-")[-1]):
-        rings = TextPath((0, 0), text, _DRAWN_SIZE, _FONT).to_polygons()
-        word = reduce(shapely.symmetric_difference, map(shapely.Polygon, rings))
-        left, bottom, right, top = word.bounds
-        scale = min(label.width / (right - left), label.height / (top - bottom), 6 / _DRAWN_SIZE)
-        turn = scale * label.direction
-        word = moved(word, label.at - complex(left + right, bottom + top) / 2 * turn, turn)
-        if scale * _DRAWN_SIZE >= _SMALLEST_SIZE and face.contains(word):
-            return list(shapely.get_parts(word))
+        glyphs, size = word(text, label.at, label.direction, label.width, label.height)
+        if size >= _SMALLEST_SIZE and face.contains(glyphs):
+            return list(shapely.get_parts(glyphs))
     return []
+
+
+def word(text: str, centre: complex, direction: complex, width: float, height: float) -> tuple[shapely.Geometry, float]:
+    """As large as fits the room, and the font size that this gives."""
+    rings = TextPath((0, 0), text, _DRAWN_SIZE, _FONT).to_polygons()
+    glyphs = reduce(shapely.symmetric_difference, map(shapely.Polygon, rings))
+    left, bottom, right, top = glyphs.bounds
+    scale = min(width / (right - left), height / (top - bottom), 6 / _DRAWN_SIZE)
+    turn = scale * direction
+    return moved(glyphs, centre - complex(left + right, bottom + top) / 2 * turn, turn), scale * _DRAWN_SIZE

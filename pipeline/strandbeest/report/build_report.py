@@ -1,0 +1,41 @@
+"""A build's report.html."""
+
+from typing import Any
+
+from strandbeest.design.analyse import foot_path, mobility
+from strandbeest.kit.kit import Kit
+from strandbeest.kit.stack import end_float
+from strandbeest.report.pages import page
+from strandbeest.report.plots import leg_plot, torque_plot
+from strandbeest.report.scene import scene_of
+from strandbeest.sim import smoke
+from strandbeest.sim.rollout import Rollout
+
+
+def report_html(kit: Kit, summary: dict[str, Any], rollout: Rollout) -> bytes:
+    design = kit.design
+    joints = [
+        {
+            "name": name,
+            "pin": joint.pin,
+            "fit": design.fits[name],
+            "end_float": end_float(design.fits_at(joint.pin)),
+            "peak_n": max(n for each, n in summary["smoke"]["pin_forces_n"].items() if each.partition("_")[2] == name),
+        }
+        for name, joint in design.linkage.joints.items()
+    ]
+    return page(
+        "report",
+        title=f"{design.linkage.title} walker",
+        design=design,
+        summary=summary,
+        limits=smoke,
+        printed=sum(count for part, count in kit.quantities.items() if part.kind == "printed"),
+        scene=scene_of(rollout, rollout.robot),
+        path=foot_path(design),
+        leg_plot=leg_plot(design),
+        torque_plot=torque_plot(rollout),
+        joints=joints,
+        mobility=mobility(design),
+        mobility_without_play=mobility(design, cylindrical=0),
+    )

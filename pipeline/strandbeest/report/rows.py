@@ -1,0 +1,27 @@
+"""A run's figures in words, for the terminal and for pages."""
+
+from strandbeest.sim.figures import Figures
+
+
+def figure_rows(figures: Figures) -> dict[str, str]:
+    rows = {
+        "Simulated": f"{figures.seconds:g} s in {figures.engine}, {'upright' if figures.upright else 'FELL OVER'}",
+        "Distance": f"{figures.distance_m:.3f} m from the start",
+        "Heading": f"{figures.yaw_deg:+.1f}° (left is positive)",
+        "Bob": f"{figures.bob_mm:.2f} mm",
+        "Slip": f"{figures.slip_mm:.0f} mm",
+        "Torque": f"{figures.mean_torque_nm * 1000:.1f} mN·m mean, {figures.peak_torque_nm * 1000:.1f} peak; "
+        f"the motors could give {figures.torque_limit_nm * 1000:.1f} on average at these speeds",
+        "Cost of transport": "none" if figures.cost_of_transport is None else f"{figures.cost_of_transport:.2f}",
+    }
+    if figures.route_error_m is not None:
+        rows["Route"] = f"{figures.waypoints_reached} reached, at most {figures.route_error_m * 1000:.0f} mm off"
+    if figures.pin_forces_n:
+        rows["Largest loop gap"] = f"{figures.max_loop_gap_mm:.3f} mm"
+        by_kind = {
+            name.partition("_")[2]: peak for name, peak in sorted(figures.pin_forces_n.items(), key=lambda n: n[1])
+        }
+        rows |= {
+            f"Peak force at {name}": f"{by_kind[name]:.1f} N" for name in sorted(by_kind, key=lambda n: -by_kind[n])
+        }
+    return rows
