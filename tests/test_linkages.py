@@ -22,7 +22,7 @@ def test_it_walks_forward_and_can_be_studied(linkage):
     turns = run.rollout.samples.motor_angle[-1].mean() / 6.283
     assert run.rollout.base.position[-1, 0] * 1000 == pytest.approx(abs(design.travel_per_turn_mm) * turns, rel=0.15)
     designs = strandbeest.grid({"lengths.m": [crank, crank * 0.99]})
-    paths, walks = (strandbeest.sweep(designs, design, each, seconds=3, jobs=1) for each in ("path", "walk"))
+    paths, walks = strandbeest.sweep(designs, design), strandbeest.sweep(designs, design, "walk", seconds=3, jobs=1)
     assert paths["width_mm"][0] == pytest.approx(path.width_mm, rel=1e-3)
     assert walks["distance_m"][0] == pytest.approx(run.figures.distance_m, rel=0.06)
     assert strandbeest.tolerance(design, 2000).spread["width_mm"].mean == pytest.approx(path.width_mm, rel=0.02)
@@ -48,7 +48,7 @@ def test_a_loop_that_cannot_close_is_named():
 
 def test_with_no_layering_the_message_names_parts_angle_and_keys(monkeypatch):
     monkeypatch.setattr("strandbeest.kit.layers.MOST_LAYERS", 3)
-    with pytest.raises(AssemblyError, match=r"No arrangement.* meets the screw at \w+ at a crank angle of \d+°.*scale"):
+    with pytest.raises(AssemblyError, match=r"No arrangement.* link j meets link k .* at a crank angle of \d+°.*scale"):
         strandbeest.make_kit(changed())
 
 

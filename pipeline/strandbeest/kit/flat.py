@@ -49,6 +49,8 @@ def _dxf(circles: list[Circle], loops: list[list[Edge]]) -> bytes:
         for edges in loops:
             corners = [(edge.start.real, edge.start.imag, math.tan(edge.sweep / 4)) for edge in edges]
             drawing.modelspace().add_lwpolyline(corners, format="xyb", close=True)
+        for kind in sorted(drawing.entitydb.dxf_types_in_use()):  # or they are declared in a set's order
+            drawing.classes.add_class(kind)
         drawing.write(text := io.StringIO())
     finally:
         ezdxf.options.write_fixed_meta_data_for_testing = usual
