@@ -4,7 +4,7 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for peers and product alike
 
-GROUPS = ("build", "engines", "sweeps")
+GROUPS = ("build", "engines", "sweeps", "deform")
 
 for wanted in sys.argv[1:] or GROUPS:
     group, _, name = wanted.partition(".")

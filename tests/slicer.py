@@ -25,4 +25,4 @@ def slice_part(stl, design, *extra):
 
 def filament_g(gcode, design):
     length_mm = float(re.search(r"filament used \[mm\] = ([\d.]+)", gcode)[1])
-    return length_mm * 3.14159265 * (1.75 / 2) ** 2 * design.density_g_mm3
+    return length_mm * 3.14159265 * (1.75 / 2) ** 2 * {"pla": 1.24e-3, "petg": 1.27e-3}[design.file.material]

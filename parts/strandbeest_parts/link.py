@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from strandbeest_parts.outline import bar, bow, disc, filleted
 from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
+from strandbeest_parts.shoe import ShoeSize, ridge
 
 FILLET = 3.0
 
@@ -16,6 +17,7 @@ class Eye:
     at: complex
     outside: float
     hole: float
+    shoe: ShoeSize | None = None
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,11 @@ def link(name: str, pins: tuple[tuple[str, Eye], ...], bars: tuple[Bar, ...], wi
         start, end = eyes[each.start], eyes[each.end]
         # A bar narrows toward a small foot, or its end would reach the ground first.
         shapes.append(bar(start.at, end.at, min(width, start.outside), each.sagitta, min(width, end.outside)))
+    ridges = [prism for eye in eyes.values() if eye.shoe for prism in ridge(eye.shoe, eye.at)]
     return Part(
         name,
         "link",
-        (Prism(filleted(shapes, FILLET), 0, thickness),),
+        (Prism(filleted(shapes, FILLET), 0, thickness), *ridges),
         tuple(Prism(disc(eye.hole, eye.at), 0, thickness) for eye in eyes.values() if eye.hole),
         {pin: Frame(eye.at, thickness / 2) for pin, eye in eyes.items()},
         _label(eyes, bars, width, thickness),

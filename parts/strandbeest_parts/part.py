@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
+import numpy as np
 import shapely
 from shapely import Polygon, affinity
 
@@ -62,6 +63,8 @@ class Part:
     """What to ask a shop for."""
     mass_g: float = 0.0
     """Of a part that is not printed."""
+    plastic: str = ""
+    """If it is not printed in the design's own."""
 
     @cached_property
     def height(self) -> float:
@@ -85,9 +88,19 @@ class Part:
         return slabs
 
     @cached_property
+    def profile(self) -> Polygon:
+        """Its top face: all there is to a flat part."""
+        return self.sections()[-1].outline
+
+    @cached_property
     def is_flat(self) -> bool:
         """The same from both faces, its label aside."""
-        return all((p.bottom, p.top, p.taper) == (0, self.height, 1) for p in self.material + self.holes)
+        for prisms in (self.material, self.holes):
+            ends = [(p.bottom, p.top, p.outline.area, p.outline_at(1).area) for p in prisms]
+            turned = [(self.height - top, self.height - bottom, above, below) for bottom, top, below, above in ends]
+            if sorted(np.round(ends, 6).tolist()) != sorted(np.round(turned, 6).tolist()):
+                return False
+        return True
 
     @cached_property
     def mirror_image(self) -> tuple["Part", complex]:

@@ -14,6 +14,8 @@ _HOMES = {
     "sweep": "study.sweep",
     "sweep_to_file": "study.sweep",
     "tolerance": "study.tolerance",
+    "stress": "study.stress.stress",
+    "bend": "study.bend",
     "optimize": "study.optimize.optimize",
     "lizard_gait": "study.gait.lizard",
     "walker_gait": "study.gait.walker",

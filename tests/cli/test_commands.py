@@ -52,7 +52,7 @@ def test_quick_commands_load_no_heavy_library(built, tmp_path, command):
     )
     loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert result.returncode == 0 and "typer" in loaded
-    assert not loaded & {"cadquery", "numba", "pybullet", "mujoco", "scipy", "matplotlib", "shapely"}
+    assert not loaded & {"cadquery", "numba", "pybullet", "mujoco", "scipy", "matplotlib", "shapely", "skfem"}
 
 
 @pytest.mark.slow

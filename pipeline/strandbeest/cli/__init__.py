@@ -5,7 +5,21 @@ import sys
 
 import typer
 
-from strandbeest.cli import build, climb, gait, init, mobility, optimize, path, simulate, sweep, terrain, tolerance
+from strandbeest.cli import (
+    build,
+    climb,
+    deform,
+    gait,
+    init,
+    mobility,
+    optimize,
+    path,
+    simulate,
+    stress,
+    sweep,
+    terrain,
+    tolerance,
+)
 from strandbeest.errors import StrandbeestError
 
 app = typer.Typer(
@@ -25,6 +39,8 @@ for command in (
     sweep.sweep,
     optimize.optimize,
     tolerance.tolerance,
+    stress.stress,
+    deform.deform,
 ):
     app.command()(command)
 app.add_typer(gait.app, name="gait")

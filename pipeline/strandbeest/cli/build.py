@@ -28,10 +28,10 @@ def build(
         reasons = "".join(f"\n  {reason}" for reason in summary["smoke"]["failures"])
         raise CheckError(f"The walker failed its smoke run.{reasons}\nThis attempt's files are in {out / FAILED}.")
     if not as_json:
-        _print_summary(summary, out, checked.file.material)
+        _print_summary(summary, out)
 
 
-def _print_summary(summary: dict[str, Any], out: Path, material: str) -> None:
+def _print_summary(summary: dict[str, Any], out: Path) -> None:
     smoke = summary["smoke"]
     printed = [item for item in summary["bom"] if item["kind"] == "printed"]
     print(
@@ -41,7 +41,8 @@ def _print_summary(summary: dict[str, Any], out: Path, material: str) -> None:
     for note in smoke["notes"]:
         print(note)
     count = sum(item["quantity"] for item in printed)
-    plastic = f"{summary['printed_mass_g']:.0f} g of {material.upper()}"
+    materials = dict.fromkeys(Path(plate).stem.partition("-")[0] for plate in summary["plates"])
+    plastic = f"{summary['printed_mass_g']:.0f} g of {' and '.join(materials).upper()}"
     print(f"\nPrint {count} parts, on the {len(summary['plates'])} plates in {out / 'plates'}: {plastic}, no supports")
     names = ", ".join(f"{item['quantity']}×{item['item']}" for item in printed)
     print(textwrap.fill(names, 88, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False))

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -59,11 +59,12 @@ def terrain_from(
     return load_terrain(source, size, relief, grid, seed)
 
 
-def numbers(option: str, text: str) -> list[float]:
-    try:
-        return [float(each) for each in text.split(",")]
-    except ValueError:
-        raise InputError(f"{option} {text}: should be numbers with a comma between them.") from None
+def numbers(option: str, text: str, count: int | None = None) -> list[float]:
+    with suppress(ValueError):
+        found = [float(each) for each in text.split(",")]
+        if count in (None, len(found)):
+            return found
+    raise InputError(f"{option} {text}: should be {count or 'some'} numbers with a comma between them.")
 
 
 def check_outputs(outputs: Mapping[str, tuple[Path | None, str]], *inputs: str | Path | None) -> None:

@@ -5,7 +5,22 @@ from dataclasses import dataclass, replace
 FITS_MM = {"close": 0.2, "normal": 0.4, "loose": 0.6}
 """ISO 273 clearance holes for M3, on the diameter."""
 
-DENSITIES_G_CM3 = {"pla": 1.24, "petg": 1.27}
+
+@dataclass(frozen=True)
+class Plastic:
+    """As printed, along the layers. Poisson's ratios are assumed."""
+
+    density_g_cm3: float
+    youngs_modulus_mpa: float
+    poisson_ratio: float
+    strength_mpa: float
+
+
+RIGID_PLASTICS = {"pla": Plastic(1.24, 2300, 0.35, 51), "petg": Plastic(1.27, 1500, 0.38, 47)}
+PLASTICS = RIGID_PLASTICS | {"tpu": Plastic(1.22, 40, 0.45, 24)}
+"""TPU is 95A, which its makers put at 26 to 67 MPa."""
+SHOE_TREADS = {"soft": 0.16, "firm": 0.26}
+"""The tread's thickness over its inner radius."""
 
 
 @dataclass(frozen=True)

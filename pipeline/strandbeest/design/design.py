@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strandbeest.design.catalogue import DENSITIES_G_CM3, FITS_MM, MOTORS, Gearmotor
+from strandbeest.design.catalogue import FITS_MM, MOTORS, SHOE_TREADS, Gearmotor
 from strandbeest.design.schema import LOOP_PLAY_MM, DesignFile, JointFit
 from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.definition import Hole, Linkage
@@ -15,10 +16,14 @@ from strandbeest.linkage.jam import require_whole_turn
 from strandbeest.linkage.path import no_slip_travel_mm
 from strandbeest.linkage.solver import Motion, solve, whole_turn
 
+if TYPE_CHECKING:
+    from strandbeest_parts.shoe import ShoeSize
+
 LEG_COUNTS = (8, 12, 16)
 MAX_LENGTH_MM = 2000
 SCREW_MM = 3.0
 THINNEST_WALL_MM = 1.2
+THINNEST_SHOE_MM = 2.4
 
 
 @dataclass(frozen=True)
@@ -74,8 +79,17 @@ class Design:
         return MOTORS[self.file.drive.motor]
 
     @property
-    def density_g_mm3(self) -> float:
-        return DENSITIES_G_CM3[self.file.material] / 1000
+    def shoe(self) -> "ShoeSize | None":
+        if (tread := SHOE_TREADS.get(self.file.feet.shoe)) is None:
+            return None
+        from strandbeest_parts.shoe import ShoeSize
+
+        return ShoeSize(self.file.feet.radius, self.file.links.thickness, tread)
+
+    @property
+    def foot_radius_mm(self) -> float:
+        """With its shoe on."""
+        return self.shoe.radii[-1] if self.shoe else self.file.feet.radius
 
     @cached_property
     def fits(self) -> dict[str, Fit]:
@@ -111,7 +125,7 @@ class Design:
     @cached_property
     def travel_per_turn_mm(self) -> float:
         """With no slip, for an anticlockwise turn seen from the right. Its sign says which way to drive."""
-        return no_slip_travel_mm(self.linkage, self.lengths, self.pin_phases_deg, self.file.feet.radius)
+        return no_slip_travel_mm(self.linkage, self.lengths, self.pin_phases_deg, self.foot_radius_mm)
 
     def _name_faults(self) -> Iterator[str]:
         known = {"lengths": list(self.linkage.lengths), "joints": ["default", *self.linkage.joints]}
@@ -147,6 +161,13 @@ class Design:
                     f"joints.{name}.tilt_deg: a joint that closes a loop is modelled as a ball, so it has no axis to "
                     f"tilt. Tilt one of {', '.join(self.linkage.tree_joints)}."
                 )
+        if self.shoe and file.links.thickness < THINNEST_SHOE_MM:
+            yield f"feet.shoe = {file.feet.shoe} needs links.thickness of {THINNEST_SHOE_MM} or more, to grip the foot."
+        if file.feet.contact != "sphere" and bool(self.shoe) != (file.feet.contact == "deformable"):
+            yield (
+                f"feet.contact = {file.feet.contact} does not go with feet.shoe = {file.feet.shoe}. A shoe is a "
+                "sphere or deformable, and only a shoe is deformable."
+            )
         if file.drive.rpm >= self.motor.free_rpm:
             yield (
                 f"drive.rpm = {file.drive.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictInt, StrictStr
 
-from strandbeest.design.catalogue import DENSITIES_G_CM3, FITS_MM, MOTORS
+from strandbeest.design.catalogue import FITS_MM, MOTORS, RIGID_PLASTICS, SHOE_TREADS
 from strandbeest.errors import suggest
 from strandbeest.linkage.definition import Millimetres
 from strandbeest.linkage.tables import Table
 
 FORMAT = 1
 LOOP_PLAY_MM = 0.3
-CONTACTS = ("sphere", "cylinder", "hull", "points")
+CONTACTS = ("sphere", "cylinder", "hull", "points", "deformable")
 
 
 def _one_of(choices: Collection[str]) -> BeforeValidator:
@@ -90,7 +90,9 @@ class Feet(Table):
     contact: Annotated[str, _one_of(CONTACTS)] = Field(
         default="sphere", description=f"the foot's shape in simulation: {', '.join(CONTACTS)}"
     )
-    shoe: Annotated[str, _one_of(["none"])] = Field(default="none", description="feet are bare")
+    shoe: Annotated[str, _one_of(["none", *SHOE_TREADS])] = Field(
+        default="none", description=f"none, or a TPU shoe: {', '.join(SHOE_TREADS)}"
+    )
 
 
 class Load(Table):
@@ -110,7 +112,7 @@ class DesignFile(Table):
     linkage: StrictStr = Field(default="jansen", description="a built-in linkage, or the path of a linkage file")
     scale: float = _key(1.0, 0.1, 20, "multiplies the linkage's lengths, while screws stay M3")
     legs: StrictInt | None = Field(default=None, description="feet: 8, 12 or 16, on two cranks")
-    material: Annotated[str, _one_of(DENSITIES_G_CM3)] = Field(default="pla", description=", ".join(DENSITIES_G_CM3))
+    material: Annotated[str, _one_of(RIGID_PLASTICS)] = Field(default="pla", description=", ".join(RIGID_PLASTICS))
     lengths: dict[str, Millimetres] = Field(default={}, description="before scaling")
     links: Links = Links()
     joints: dict[str, JointFit] = Field(default={}, description="one table a joint; [joints.default] sets them all")

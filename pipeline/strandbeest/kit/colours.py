@@ -13,6 +13,7 @@ _BY_FAMILY: dict[str, Colour] = {
     "shim": (0.84, 0.30, 0.20),
     "motor": (0.55, 0.52, 0.42),
     "battery": (0.16, 0.17, 0.20),
+    "shoe": (0.15, 0.15, 0.17),
     "payload": (0.42, 0.55, 0.35),
 } | dict.fromkeys(("plate", "deck", "pillar", "spacer", "stop"), (0.20, 0.42, 0.52))
 

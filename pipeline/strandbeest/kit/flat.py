@@ -17,7 +17,7 @@ _MARGIN_MM = 1.0
 def flat_files(kit: Kit) -> dict[str, bytes]:
     files, kerf = {}, kit.design.file.cut.kerf
     for part in (part for part in kit.quantities if part.family == "link"):
-        outline = grown(part.sections()[0].outline, kerf / 2)
+        outline = grown(part.profile, kerf / 2)
         left, bottom, right, top = outline.bounds
         outline = moved(outline, complex(_MARGIN_MM - left, _MARGIN_MM - bottom))
         rings = [curves(ring) for ring in shapely.get_rings(outline)[::-1]]  # holes first, while the part is held

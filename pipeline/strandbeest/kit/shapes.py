@@ -37,9 +37,8 @@ def eyes(design: Design, name: str, places: Mapping[str, complex]) -> dict[str, 
             hole = clearance + (crank.PIN_DIAMETER if pin == CRANK_PIN else SCREW_MM)
         if pin == CRANK_PIN:
             outside = max(outside, hole + 2 * _BOSS_WALL_MM)
-        if pin in design.linkage.feet and design.linkage.bodies_with(pin)[0] == name:
-            outside = 2 * design.file.feet.radius
-        result[pin] = Eye(at, outside, hole)
+        is_foot = pin in design.linkage.feet_on(name)
+        result[pin] = Eye(at, 2 * design.file.feet.radius, hole, design.shoe) if is_foot else Eye(at, outside, hole)
     return result
 
 
@@ -49,7 +48,10 @@ def disc_rows(at: complex, diameter: float) -> Points:
 
 def link_rows(design: Design, name: str, places: Mapping[str, complex], bars: Sequence[Bar]) -> Points:
     width = design.file.links.width
-    bosses = [disc_rows(eye.at, eye.outside) for eye in eyes(design, name, places).values() if eye.outside > width]
+    sizes = [
+        (eye.at, 2 * eye.shoe.radii[-1] if eye.shoe else eye.outside) for eye in eyes(design, name, places).values()
+    ]
+    bosses = [disc_rows(at, diameter) for at, diameter in sizes if diameter > width]
     return np.vstack([*bosses, *(_bar_rows(places[bar.start], places[bar.end], bar.sagitta, width) for bar in bars)])
 
 
@@ -99,8 +101,8 @@ def _edges(places: Mapping[str, complex]) -> list[tuple[str, str]]:
         for start, end in combinations(places, 2)
         if not any(
             abs(places[start] - at) + abs(at - places[end]) < 1.02 * abs(places[end] - places[start])
-            for pin, at in places.items()
-            if pin not in (start, end)
+            for at in places.values()
+            if max(abs(places[start] - at), abs(at - places[end])) < abs(places[end] - places[start])
         )
     ]
 

@@ -48,7 +48,7 @@ def make_solid(part: Part, design: Design) -> Made:
     to_print = solid(part, design.file.print.hole_compensation) if part.kind == "printed" else None
     return Made(
         shape,
-        as_made(part, volume_of(shape), design.file.print, design.density_g_mm3),
+        as_made(part, volume_of(shape), design.file.print, design.file.material),
         mesh_of(shape, part.name, 0.02, 0.5),
         to_print,
     )

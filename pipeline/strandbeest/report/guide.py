@@ -143,7 +143,7 @@ def _bows(draw: Draughtsman) -> Iterator[dict[str, Any]]:
         bars, pins = kit.plan.bars[piece.part.name], kit.plan.pins[piece.part.name]
         if not any(each.sagitta for each in bars) or any(abs(at.imag) > 0.5 for at in pins.values()):
             continue
-        angles, upside_down = whole_turn(72), moved(piece.part.sections()[0].outline, mirrored=True)
+        angles, upside_down = whole_turn(72), moved(piece.part.profile, mirrored=True)
         origin, direction = kit.pose(piece.body, angles)
         seen = (
             np.array([[at] for pin, at in kit.plan.pivots.items() if pin not in pins] or [[0]]) - origin

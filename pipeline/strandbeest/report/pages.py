@@ -23,8 +23,8 @@ def run_page(title: str, rollout: Rollout, robot: Robot, figures: dict[str, str]
     return page("run", title=title, engine=rollout.engine, scene=scene_of(rollout, robot), figures=figures, plot=plot)
 
 
-def _picture(figure: Figure) -> str:
-    return _data_url("image/svg+xml", plot_bytes(figure, "svg"))
+def _picture(figure: Figure, kind: str = "svg") -> str:
+    return _data_url("image/svg+xml" if kind == "svg" else f"image/{kind}", plot_bytes(figure, kind))
 
 
 def _module(name: str) -> str:

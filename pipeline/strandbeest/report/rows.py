@@ -14,6 +14,9 @@ def figure_rows(figures: Figures) -> dict[str, str]:
         f"the motors could give {figures.torque_limit_nm * 1000:.1f} on average at these speeds",
         "Cost of transport": "none" if figures.cost_of_transport is None else f"{figures.cost_of_transport:.2f}",
     }
+    rows["Peak force on a foot"] = f"{figures.peak_foot_force_n:.1f} N"
+    if figures.shoe_compression_mm is not None:
+        rows["Peak compression of a shoe"] = f"{figures.shoe_compression_mm:.2f} mm"
     if figures.route_error_m is not None:
         rows["Route"] = f"{figures.waypoints_reached} reached, at most {figures.route_error_m * 1000:.0f} mm off"
     if figures.pin_forces_n:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from strandbeest.linkage.solver import Floats
 from strandbeest.report.ground import ground_around, span_of
+from strandbeest.report.stress_maps import RAMP
 from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
 from strandbeest.sim.rollout import Rollout
 
@@ -73,6 +74,7 @@ def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> dict
         "height": round(robot.standing_height * _MM),
         "spread": [0, 1.6, 0] if robot.motors else [0.6, 0.6, 0],  # a walker comes apart along its pins
         "ground": {"columns": ground.shape[1], "rows": len(ground), "corners": _packed(ground)},
+        "ramp": RAMP,
         "maps": [
             {
                 "title": each.title,

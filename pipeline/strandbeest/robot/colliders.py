@@ -15,8 +15,7 @@ _BOXED_FAMILIES = ("plate", "deck", "battery", "payload", "crank")
 
 
 def feet_of(kit: Kit, part: Part) -> list[str]:
-    linkage = kit.design.linkage
-    return [foot for foot in linkage.feet if part.family == "link" and linkage.bodies_with(foot)[0] == part.name]
+    return kit.design.linkage.feet_on(part.name) if part.family == "link" else []
 
 
 def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:
@@ -29,7 +28,7 @@ def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:
         return
     radius, feet = kit.design.file.feet.radius, feet_of(kit, part)
     for foot in feet:
-        yield from foot_shapes(part, foot, radius, kit.design.file.feet.contact)
+        yield from foot_shapes(part, foot, kit.design.foot_radius_mm, kit.design.file.feet.contact)
     for bar in kit.plan.bars[part.name]:
         line = bow(part.frames[bar.start].at, part.frames[bar.end].at, bar.sagitta, 3 if bar.sagitta else 2)
         width = kit.design.file.links.width

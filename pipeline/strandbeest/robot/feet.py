@@ -19,7 +19,7 @@ _FACET_MM = 0.005
 def foot_shapes(part: Part, pin: str, radius: float, contact: str) -> Iterator[Shape]:
     frame, name = part.frames[pin], f"foot-{pin}"
     centre = translation(np.array([frame.at.real, frame.at.imag, frame.z]))
-    if contact == "sphere":
+    if contact in ("sphere", "deformable"):
         yield Shape(name, "sphere", centre, (radius,))
     elif contact == "cylinder":
         yield Shape(name, "cylinder", centre, (radius, part.height))

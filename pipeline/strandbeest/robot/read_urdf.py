@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from strandbeest.errors import InputError
 from strandbeest.kit.inertia import Inertia
 from strandbeest.linkage.solver import Floats
-from strandbeest.robot.robot import Body, Closure, Foot, Joint, Motor, Robot, Shape, translation
+from strandbeest.robot.robot import Body, Closure, Foot, Joint, Motor, Robot, Shape, Shoe, translation
 
 _NAMESPACES = {"drake": "http://drake.mit.edu", "strandbeest": "urn:strandbeest"}
 
@@ -28,6 +28,7 @@ def read_urdf(path: Path) -> Robot:
             tuple(_motor(each, joints) for each in root.findall("transmission")),
             tuple(map(_foot, root.findall("strandbeest:foot", _NAMESPACES))),
             _number(root, "link/contact/lateral_friction"),
+            shoe=next(map(_shoe, root.findall("strandbeest:shoe", _NAMESPACES)), None),
         )
         if not robot.feet:
             raise KeyError("strandbeest:foot")
@@ -120,3 +121,7 @@ def _motor(transmission: Element, joints: dict[str, Element]) -> Motor:
 
 def _foot(foot: Element) -> Foot:
     return Foot(foot.attrib["link"], _vector(foot, "."), _number(foot, ".", "radius"))
+
+
+def _shoe(shoe: Element) -> Shoe:
+    return Shoe(*(_number(shoe, ".", name) for name in ("stiffness", "damping", "travel")))

@@ -109,11 +109,32 @@ class Servo:
     most_torque: float
 
 
+@dataclass(frozen=True)
+class Shoe:
+    """Every foot meets the ground through this spring and damper, until its `travel` is used up."""
+
+    stiffness: float
+    damping: float
+    travel: float
+
+
+@dataclass(frozen=True, eq=False)
+class Flex:
+    """A shoe's tread as linear tetrahedra, in its body's frame. Only MuJoCo uses it."""
+
+    points: Floats
+    cells: np.ndarray
+    held: np.ndarray
+    youngs_modulus: float
+    damping_s: float
+
+
 @dataclass(frozen=True, eq=False)
 class Foot:
     body: str
     centre: Floats
     radius: float
+    flex: Flex | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +150,7 @@ class Robot:
     ground_friction: float = 1.0
     meshes: dict[str, Mesh] = field(default_factory=dict)
     servos: tuple[Servo, ...] = ()
+    shoe: Shoe | None = None
 
     @property
     def mass(self) -> float:
@@ -145,6 +167,9 @@ class Robot:
 
         capsule = trimesh.creation.capsule(visual.size[1], visual.size[0], count=(24, 24))
         return Mesh(capsule.vertices, capsule.faces)
+
+    def foot_on(self, body: str) -> Foot | None:
+        return next((foot for foot in self.feet if foot.body == body), None)
 
     def body(self, name: str) -> Body:
         return next(body for body in self.bodies if body.name == name)

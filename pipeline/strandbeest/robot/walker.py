@@ -19,6 +19,7 @@ from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
 from strandbeest.robot.feet import foot_hull, hull_name
 from strandbeest.robot.robot import Body, Closure, Foot, Joint, Mesh, Motor, Robot, Shape, translation
+from strandbeest.robot.shoes import flex_of, shoe_of
 
 if TYPE_CHECKING:
     from strandbeest.kit.solids import Made
@@ -61,6 +62,7 @@ def _robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: dict[str, Mesh]) 
         tuple(walker.feet()),
         kit.design.file.friction.ground,
         {name: Mesh(mesh.vertices * M_PER_MM, mesh.faces) for name, mesh in (meshes | hulls).items()},
+        shoe=shoe_of(kit.design),
     )
 
 
@@ -153,7 +155,10 @@ class _Walker:
         return Body(name, inertia, tuple(visuals) if with_visuals else (), tuple(colliders))
 
     def feet(self) -> Iterator[Foot]:
-        radius = self.kit.design.file.feet.radius * M_PER_MM
+        radius = self.kit.design.foot_radius_mm * M_PER_MM
         for body, piece in self.main_piece.items():
             for pin in feet_of(self.kit, piece.part):
-                yield Foot(body.name, self.frame(piece, pin) - self.origins[body.name], radius)
+                centre = self.frame(piece, pin) - self.origins[body.name]
+                yield Foot(
+                    body.name, centre, radius, flex_of(self.kit.design, pin, centre, self.base_from[piece][:3, :3])
+                )

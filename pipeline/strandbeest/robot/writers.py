@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 
 import jinja2
@@ -18,7 +19,19 @@ def urdf(robot: Robot, mesh_folder: str = "meshes") -> str:
 
 
 def mjcf(robot: Robot, step_s: float = 0.001) -> str:
-    return _templates().get_template("robot.xml.j2").render(robot=robot, step_s=step_s)
+    springs = _shoe_springs(robot) if robot.shoe else {}
+    return _templates().get_template("robot.xml.j2").render(robot=robot, step_s=step_s, springs=springs)
+
+
+def _shoe_springs(robot: Robot) -> dict[str, Floats]:
+    """Each foot's `solref`. MuJoCo scales a contact's spring by its own estimate of the body's mass."""
+    import mujoco
+
+    assert robot.shoe
+    bare = tuple(replace(body, visuals=()) for body in robot.bodies)
+    model = mujoco.MjModel.from_xml_string(mjcf(replace(robot, bodies=bare, shoe=None)))
+    spring = np.array([robot.shoe.stiffness, robot.shoe.damping]) / 2  # for an impedance of a half
+    return {foot.body: -spring * model.body(foot.body).invweight0[0] for foot in robot.feet}
 
 
 def sdf(robot: Robot) -> str:

@@ -29,10 +29,10 @@ class Climb:
 def climb(design: Design, engine: str = "mujoco", progress: Progress = silent) -> Climb:
     """Straight up, to the nearest degree and mm below, found by bisection."""
     foot = design.turn.pins[design.linkage.feet[0]]
-    highest = int(np.ptp(foot.imag) + design.file.feet.radius) + 1
+    highest = int(np.ptp(foot.imag) + design.foot_radius_mm) + 1
     return Climb(
-        _largest(lambda degrees: climbs_slope(design, degrees, engine), 45, lambda done: progress("Slopes", done)),
-        _largest(lambda mm: climbs_step(design, mm, engine), highest, lambda done: progress("Steps", done)),
+        largest(lambda degrees: climbs_slope(design, degrees, engine), 45, lambda done: progress("Slopes", done)),
+        largest(lambda mm: climbs_step(design, mm, engine), highest, lambda done: progress("Steps", done)),
     )
 
 
@@ -58,7 +58,7 @@ def climbs_step(design: Design, mm: float, engine: str = "mujoco") -> bool:
 
 def _reach_m(design: Design) -> float:
     feet = (design.turn.pins[foot].real for foot in design.linkage.feet)
-    return (max(abs(each).max() for each in feet) + design.file.feet.radius) / 1000
+    return (max(abs(each).max() for each in feet) + design.foot_radius_mm) / 1000
 
 
 def _gets_to(design: Design, engine: str, terrain: Terrain, x_m: float, way_m: float) -> bool:
@@ -72,7 +72,7 @@ def _gets_to(design: Design, engine: str, terrain: Terrain, x_m: float, way_m: f
     return is_upright(rollout) and bool(rollout.base.position[-1, 0] >= x_m)
 
 
-def _largest(passes: Callable[[int], bool], fails_at: int, progress: Callable[[float], None]) -> int:
+def largest(passes: Callable[[int], bool], fails_at: int, progress: Callable[[float], None]) -> int:
     low, high = 0, fails_at
     while high - low > 1:
         progress(1 - np.log(high - low) / np.log(fails_at))

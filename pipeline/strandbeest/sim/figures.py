@@ -8,7 +8,7 @@ from scipy.ndimage import uniform_filter1d
 
 from strandbeest.errors import DivergedError
 from strandbeest.linkage.solver import Floats
-from strandbeest.sim.forces import pin_forces, slip
+from strandbeest.sim.forces import foot_depths, pin_forces, slip
 from strandbeest.sim.rollout import GRAVITY, Rollout
 
 PEAK_WINDOW_S = 0.02
@@ -39,6 +39,10 @@ class Figures:
     max_loop_gap_mm: float | None = None
     pin_forces_n: dict[str, float] | None = None
     """The peak on each joint."""
+    peak_foot_force_n: float | None = None
+    shoe_compression_mm: float | None = None
+    """The peak, on any foot."""
+    shoes_bottom_out: bool = False
     waypoints_reached: int | None = None
     route_error_m: float | None = None
     notes: list[str] = field(default_factory=list)
@@ -46,7 +50,13 @@ class Figures:
 
 def measure(rollout: Rollout, refuse_torn: bool = True) -> Figures:
     figures, steady = body_figures(rollout), steady_start(rollout)
-    figures = replace(figures, slip_mm=float(slip(rollout)[steady:].sum() * 1000))
+    landing = np.linalg.norm(smoothed(rollout, rollout.samples.foot_force)[steady + 1 :], axis=2).max()
+    figures = replace(figures, slip_mm=float(slip(rollout)[steady:].sum() * 1000), peak_foot_force_n=float(landing))
+    if shoe := rollout.robot.shoe:
+        pressed = float(foot_depths(rollout)[:, steady:].max())
+        figures = replace(figures, shoe_compression_mm=pressed * 1000, shoes_bottom_out=pressed > shoe.travel)
+        if figures.shoes_bottom_out:
+            figures.notes.append("The shoes bottom out, which the model leaves out: bob and peak forces are not valid.")
     if rollout.samples.closure_force is None:
         return figures
     gaps = loop_gaps(rollout).max(axis=0) * 1000

@@ -54,5 +54,15 @@ def slip(rollout: Rollout) -> Floats:
     return (foot_slides(rollout) * np.maximum(loads, 0)).sum(axis=0) / (rollout.robot.mass * GRAVITY)
 
 
+def foot_depths(rollout: Rollout) -> Floats:
+    """(foot, sample): how far each round foot is pressed into the ground beneath its centre."""
+    depths = []
+    for foot in rollout.robot.feet:
+        x, y, z = rollout.poses[foot.body].point(foot.centre).T
+        ground, up = rollout.terrain.surface(x, y) if rollout.terrain else (0 * z, np.ones((1, 3)))
+        depths.append(foot.radius - (z - ground) * up[:, 2])
+    return np.array(depths)
+
+
 def _upward(rollout: Rollout, points: Floats) -> Floats:
     return rollout.terrain.surface(*points[:, :2].T)[1] if rollout.terrain else np.array([[0.0, 0, 1]])

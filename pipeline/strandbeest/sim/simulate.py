@@ -70,6 +70,8 @@ def simulate(
         figures.notes.append(stalled)
     if started.name == "reduced":
         figures.notes.append(REDUCED_NOTE)
+    if design.file.feet.contact == "deformable" and started.name != "mujoco":
+        figures.notes.append("Only MuJoCo has deformable shoes. Here they are compliant spheres.")
     if steering:
         figures = replace(figures, waypoints_reached=steering.reached, route_error_m=steering.error_m(rollout))
         if missed := len(waypoints_m) - steering.reached:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from strandbeest.sim.engines.bullet.engine import PybulletEngine
 from strandbeest.sim.engines.bullet.walker import STEP_S, SlidesMergedWarning
 from strandbeest.sim.figures import measure
 from strandbeest.sim.rollout import Rollout, Samples
-from strandbeest.sim.run import run
+from strandbeest.sim.run import Engine, run
 
 MOST_DRIFT_DEG = 3.0
 """In 10 s."""
@@ -28,11 +29,17 @@ def smoke_run(
     design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None = None
 ) -> tuple[dict[str, Any], Rollout]:
     """`robot` is what the file should hold: a loop that the file leaves open is still measured."""
-    result, rollout = _attempt(design, robot, urdf_path, progress, in_step=False)
+    return judged_walk(design, partial(PybulletEngine, robot, None, STEP_S, urdf_path), progress)
+
+
+def judged_walk(
+    design: Design, start: Callable[[], Engine], progress: Callable[[float], None] | None = None
+) -> tuple[dict[str, Any], Rollout]:
+    result, rollout = _attempt(design, start, progress, in_step=False)
     if list(result["failures"]) == ["straight"]:
         # Sides out of step scuff unevenly, and that steers. The offset is only a starting condition, so straightness
         # is judged again, for longer, with the sides in step, where only a fault can turn the machine.
-        again, _ = _attempt(design, robot, urdf_path, progress, in_step=True)
+        again, _ = _attempt(design, start, progress, in_step=True)
         if "straight" not in again["failures"]:
             before, after = (abs(each["yaw_drift_deg_per_10s"]) for each in (result, again))
             result |= {"passed": True, "failures": {}}
@@ -44,11 +51,11 @@ def smoke_run(
 
 
 def _attempt(
-    design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None, in_step: bool
+    design: Design, start: Callable[[], Engine], progress: Callable[[float], None] | None, in_step: bool
 ) -> tuple[dict[str, Any], Rollout]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SlidesMergedWarning)
-        engine = PybulletEngine(robot, None, STEP_S, urdf_path)
+        engine = start()
     lead_in, judged = (2, 4) if in_step else (0.25, 2)
     rpm, turns = design.file.drive.rpm, lead_in + judged
     left_lead = np.radians((design.side_offset_deg + 180) % 360 - 180) * np.sign(design.travel_per_turn_mm)
@@ -100,6 +107,10 @@ def _failures(design: Design, result: dict[str, Any], turns: float) -> dict[str,
             result["crank_turns"] >= turns,
             f"A motor stalled: its crank made {abs(result['crank_turns']):.2f} of {turns:g} turns in time. {slower}, "
             f"choose a stronger drive.motor than {drive.motor}, or carry less.",
+        ),
+        "shoes": (
+            not result["shoes_bottom_out"],
+            "The shoes bottom out. Set feet.shoe to firm or none, raise links.thickness, or carry less.",
         ),
         "straight": (
             abs(result["yaw_drift_deg_per_10s"]) < MOST_DRIFT_DEG,

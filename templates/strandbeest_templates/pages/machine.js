@@ -2,16 +2,15 @@
 import * as THREE from "three";
 import { toCreasedNormals } from "three/geometry";
 
-const RAMP = ["#2b3a8f", "#2f9bb5", "#8fd16b", "#f6d743", "#d62f1f"].map((each) => new THREE.Color(each));
 const UNMAPPED = new THREE.Color("#cfd2d3");
 
 export function unpacked(text, Kind = Float32Array) {
   return new Kind(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
 }
 
-export function rampColour(share) {
-  const place = Math.min(share, 0.9999) * (RAMP.length - 1);
-  return RAMP[Math.floor(place)].clone().lerp(RAMP[Math.ceil(place)], place % 1);
+export function rampColour(ramp, share) {
+  const place = Math.min(share, 0.9999) * (ramp.length - 1);
+  return new THREE.Color(ramp[Math.floor(place)]).lerp(new THREE.Color(ramp[Math.ceil(place)]), place % 1);
 }
 
 export class Machine extends THREE.Group {
@@ -78,7 +77,8 @@ export class Machine extends THREE.Group {
         continue;
       }
       mesh.values = Float32Array.from(mesh.corners, (vertex) => values[vertex]);
-      const colours = Array.from(mesh.values).flatMap((value) => rampColour(value / map.most).toArray());
+      const shades = Array.from(values, (value) => rampColour(this.data.ramp, value / map.most).toArray());
+      const colours = Array.from(mesh.corners).flatMap((vertex) => shades[vertex]);
       mesh.geometry.setAttribute("color", new THREE.Float32BufferAttribute(colours, 3));
       Object.assign(mesh.material, { vertexColors: true, needsUpdate: true });
     }

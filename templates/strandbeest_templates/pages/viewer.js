@@ -80,7 +80,7 @@ function describe({ object: mesh, instanceId, face }) {
 
 const scale = element("scale").getContext("2d");
 for (let x = 0; x < scale.canvas.width; x++) {
-  scale.fillStyle = rampColour(x / scale.canvas.width).getStyle();
+  scale.fillStyle = rampColour(data.ramp, x / scale.canvas.width).getStyle();
   scale.fillRect(x, 0, 1, 1);
 }
 if (document.createElement("canvas").getContext("webgl2")) start(new Stage(canvas, data), new Machine(data));

@@ -17,18 +17,19 @@ _FOOT_REGION = 2.0
 def check_ground(kit: Kit) -> Margin:
     """On flat ground, with one side resting on the two feet that lie either side of its crank."""
     design, angles = kit.design, whole_turn(120)
-    radius = design.file.feet.radius
-    pieces = [piece for piece in kit.pieces if piece.body.side != "right" and piece.part.family != "washer"]
+    radius = design.foot_radius_mm
+    pieces = [
+        piece for piece in kit.pieces if piece.body.side != "right" and piece.part.family not in ("washer", "shoe")
+    ]
     poses = {body: kit.pose(body, angles) for body in {piece.body for piece in pieces}}
     feet, rims = [], []
     for piece in pieces:
         origin, direction = poses[piece.body]
         shape = piece.part.footprint
-        for foot in design.linkage.feet if piece.part.family == "link" else ():
-            if design.linkage.bodies_with(foot)[0] == piece.body.role:
-                at = piece.part.frames[foot].at
-                feet.append(origin + direction * (at.conjugate() if piece.flipped else at))
-                shape = shape.difference(disc(2 * _FOOT_REGION * radius, at))
+        for foot in design.linkage.feet_on(piece.body.role) if piece.part.family == "link" else ():
+            at = piece.part.frames[foot].at
+            feet.append(origin + direction * (at.conjugate() if piece.flipped else at))
+            shape = shape.difference(disc(2 * _FOOT_REGION * design.file.feet.radius, at))
         if not shape.is_empty:
             rims.append((piece, origin + direction * vertices(piece.in_body(shapely.convex_hull(shape)))[:, None]))
     point, level = _support(np.array(feet))
@@ -37,8 +38,8 @@ def check_ground(kit: Kit) -> Margin:
     where = f"{kit.describe(piece)} at a crank angle of {np.degrees(angles[height.argmin()]):.0f}°"
     if height.min() < _LEAST_MM:
         raise AssemblyError(
-            f"Something other than a foot reaches the ground: {where}. Raise feet.radius ({radius:g}) or scale, "
-            "or lower links.width."
+            f"Something other than a foot reaches the ground: {where}. "
+            f"Raise feet.radius ({design.file.feet.radius:g}) or scale, or lower links.width."
         )
     return Margin("height of all but the feet above the ground", float(height.min()), "mm", where)
 

@@ -1,6 +1,7 @@
 """One bay's links, with the screws that join them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from strandbeest_parts import hardware
 from strandbeest_parts.part import Part
@@ -8,6 +9,7 @@ from strandbeest_parts.part import Part
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
 from strandbeest.kit.layout.stations import Station
 from strandbeest.kit.plan import Plan
+from strandbeest.kit.shoes import shoes_for
 from strandbeest.kit.stack import Spacing
 from strandbeest.linkage.definition import CRANK_PIN
 
@@ -31,6 +33,9 @@ def lay_legs(kit: Pieces, spacing: Spacing, plan: Plan, links: Mapping[str, Part
             )
             for link, part in links.items()
         }
+        for foot, shoe in shoes_for(spacing.design, links).items():
+            shod = laid[linkage.bodies_with(foot)[0]]
+            kit.pieces.append(replace(shod, part=shoe, axes=frozenset({axes[foot]})))
         for pin in linkage.screw_pins:
             head_inward = layering.heads_inward[pin] != mirrored
             from_head = {

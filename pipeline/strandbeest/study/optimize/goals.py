@@ -7,16 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from strandbeest.errors import InputError, suggest
+from strandbeest.linkage.path import PathFigures
 
 PATH_FIGURES = (
     *("width_mm", "height_mm", "stance_fraction", "stride_mm"),
     *("min_transmission_deg", "jam_margin_mm", "leg_height_mm", "fit_error_mm"),
 )
 WALK_FIGURES = ("distance_m", "bob_mm", "mean_torque_nm", "cost_of_transport", "mass_g")
-BETTER_ALL_ROUND = (
-    *("min_transmission_deg>=2x", "bob_mm<=0.5x", "height_mm>=1.5x", "distance_m>=1x", "cost_of_transport<=1x"),
-    *("leg_height_mm>=0.98x", "leg_height_mm<=1.02x"),
-)
+_SOUND_TRANSMISSION_DEG = 15
 _LIMIT = re.compile(r"\s*(\w+)\s*([<>])=?\s*(\d*\.?\d+(?:e[+-]?\d{1,2})?)\s*(x?)\s*")
 
 Figures = Mapping[str, float]
@@ -75,6 +73,15 @@ class Goals:
         return max((each for limit, each in shortfalls.items() if limit.figure in self.trade_offs), default=0.0) - 1e-9
 
 
+def better_all_round(start: PathFigures) -> list[str]:
+    """A leg as near a jam as Jansen's has much to gain. Of a sound one, less is asked."""
+    if start.min_transmission_deg < _SOUND_TRANSMISSION_DEG:
+        gains = ["min_transmission_deg>=2x", "bob_mm<=0.5x", "height_mm>=1.5x"]
+    else:
+        gains = ["min_transmission_deg>=1x", "bob_mm<=0.8x", "height_mm>=1x"]
+    return [*gains, "distance_m>=1x", "cost_of_transport<=1x", "leg_height_mm>=0.98x", "leg_height_mm<=1.02x"]
+
+
 def parse_goals(maximize: Sequence[str], minimize: Sequence[str], require: Sequence[str], fitting: bool) -> Goals:
     objectives = {name.strip().lower(): sign for names, sign in ((maximize, 1), (minimize, -1)) for name in names}
     if len(objectives) < len(maximize) + len(minimize):
@@ -82,7 +89,7 @@ def parse_goals(maximize: Sequence[str], minimize: Sequence[str], require: Seque
     if fitting:
         objectives.setdefault("fit_error_mm", -1)
     limits = []
-    for text in require or (() if objectives else BETTER_ALL_ROUND):
+    for text in require:
         if not (found := _LIMIT.fullmatch(text.lower())):
             raise InputError(
                 f'--require {text}: should be like "bob_mm<=0.5", or "bob_mm<=0.5x" for half the start\'s.'

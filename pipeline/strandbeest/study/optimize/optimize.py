@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from strandbeest.build import make_files
+from strandbeest.design.analyse import foot_path
 from strandbeest.design.design import Design
 from strandbeest.design.write import design_files
 from strandbeest.errors import CheckError, InputError, StrandbeestError
@@ -27,7 +28,7 @@ from strandbeest.study.islands import Island, Rounds, Row, checked_seed, spaced
 from strandbeest.study.job import OK, Job
 from strandbeest.study.measures.walk import walk
 from strandbeest.study.optimize.front import front_files
-from strandbeest.study.optimize.goals import WALK_FIGURES, parse_goals
+from strandbeest.study.optimize.goals import WALK_FIGURES, better_all_round, parse_goals
 from strandbeest.study.optimize.search import Problem, run_generations
 from strandbeest.study.optimize.trials import path_figures, screen, with_lengths
 from strandbeest.study.store import chunks_for
@@ -56,6 +57,8 @@ def optimize(
 
     `fit_mm` is (point, 2): a foot path to follow. With no goals, it looks for a leg that is better all round.
     """
+    if not (maximize or minimize or require or fit_mm is not None):
+        require = better_all_round(foot_path(design))
     goals, target = parse_goals(maximize, minimize, require, fit_mm is not None), _target(fit_mm)
     identity = fingerprint(
         *design_files(design).values(),

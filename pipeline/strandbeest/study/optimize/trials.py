@@ -82,6 +82,6 @@ def screen(design: Design, lengths: Mapping[str, float], target: Points | None) 
             min(ground, stance.imag.max()),
         )
     knees = min((motion.pins[pin].imag.min() for pin in linkage.screw_pins if pin not in linkage.feet), default=0)
-    knee_height = knees - ground + design.file.feet.radius - design.file.links.width / 2
+    knee_height = knees - ground + design.foot_radius_mm - design.file.links.width / 2
     estimates = {"bob_mm": float(bob), "distance_m": float(travel), "footing_mm": float(nearest)}
     return path_figures(design, motion, target) | estimates, max(0.0, _KNEE_HEIGHT_MM - knee_height)

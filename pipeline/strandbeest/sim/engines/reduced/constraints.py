@@ -25,8 +25,8 @@ from strandbeest.sim.engines.reduced.tables import FRICTION
 from strandbeest.sim.engines.reduced.vectors import Axes, cross, dot, plus, read, to_body, to_world, unit
 
 # A foot on the ground: nearly rigid, and chosen to turn as the MJCF does.
-_STIFFNESS_N_M = 1.5e5
-_DAMPING_N_S_M = 40.0
+BARE_FOOT = (1.5e5, 40.0)
+"""Stiffness and damping."""
 _GRIP_N_S_M = 2e3
 """Against creep while a foot sticks. If it were endless, load shared among several feet would have no single answer."""
 
@@ -46,6 +46,8 @@ class Constants(NamedTuple):
     """At unit crank speed."""
     cell_x: float
     cell_y: float
+    stiffness: float
+    damping: float
 
 
 @inlined
@@ -109,7 +111,7 @@ def contact_rows(
                 impulses[ball, index],
                 ball,
             )
-        _soften(terms, count, gap, c.dt)
+        _soften(c, terms, count, gap)
         count += 3
     return count
 
@@ -121,10 +123,10 @@ def _between(balls: Floats, ball: int, place: tuple[int, float], column: int) ->
 
 
 @inlined
-def _soften(terms: Floats, row: int, gap: float, dt: float) -> None:
+def _soften(c: Constants, terms: Floats, row: int, gap: float) -> None:
     """Make a contact's three rows an implicit spring and damper. Their STEP comes in as the row's squared length."""
-    resistance = dt * _STIFFNESS_N_M + _DAMPING_N_S_M
-    terms[row, TARGET] = -gap / dt if gap > 0 else -gap * _STIFFNESS_N_M / resistance
+    dt, resistance = c.dt, c.dt * c.stiffness + c.damping
+    terms[row, TARGET] = -gap / dt if gap > 0 else -gap * c.stiffness / resistance
     terms[row, SOFTNESS] = 1 / (dt * resistance)
     terms[row, STEP] = 1 / (terms[row, STEP] + terms[row, SOFTNESS])
     # One step size for both directions, or friction would not point against the sliding.

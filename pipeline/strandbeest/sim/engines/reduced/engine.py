@@ -13,8 +13,9 @@ from strandbeest.kit.mass import outline_inertias
 from strandbeest.linkage.definition import FRAME
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Body, Foot, Robot
+from strandbeest.robot.shoes import shoe_of
 from strandbeest.robot.walker import motors_of
-from strandbeest.sim.engines.reduced.constraints import Constants
+from strandbeest.sim.engines.reduced.constraints import BARE_FOOT, Constants
 from strandbeest.sim.engines.reduced.dynamics import FORCES, TORQUES, step_through
 from strandbeest.sim.engines.reduced.motion import ANGLE, QUATERNION, STATE_SIZE
 from strandbeest.sim.engines.reduced.tables import ANGLES, Tables, tabulate
@@ -52,7 +53,8 @@ class ReducedEngine:
         motor, fastest = self.robot.motors[0], np.hypot(self.tables.balls[..., 2], self.tables.balls[..., 3]).max()
         body = (step_s, self.tables.mass, self.tables.moment_y, GRAVITY, self.robot.ground_friction)
         drive = (motor.stall_torque, motor.free_speed, motor.speed_gain, fastest)
-        self._constants = Constants(*map(float, (*body, *drive, *(terrain.cell if terrain else (1, 1)))))
+        spring = (shoe.stiffness, shoe.damping) if (shoe := self.robot.shoe) else BARE_FOOT
+        self._constants = Constants(*map(float, (*body, *drive, *(terrain.cell if terrain else (1, 1)), *spring)))
         self.advance([0, 0], 1, 0)  # loads the compiled code, which is not stepping
         self.stepping_cpu_s = 0.0
 
@@ -95,4 +97,6 @@ def _lumped(design: Design, tables: Tables) -> Robot:
         for path, (_, y, radius) in zip(tables.balls[: tables.feet], tables.ball_facts, strict=False)
     )
     body = Body(FRAME, Inertia.of(tables.mass, np.zeros(3), np.zeros((3, 3))))
-    return Robot("strandbeest", (body,), (), (), motors_of(design), feet, design.file.friction.ground)
+    return Robot(
+        "strandbeest", (body,), (), (), motors_of(design), feet, design.file.friction.ground, shoe=shoe_of(design)
+    )

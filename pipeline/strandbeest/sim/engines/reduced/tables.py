@@ -59,7 +59,7 @@ def tabulate(kit: Kit, inertias: Mapping[Part, Inertia]) -> Tables:
             ]
             for pin in (*linkage.feet, *(pin for pin in linkage.screw_pins if pin not in linkage.feet)):
                 body, is_foot = own[linkage.bodies_with(pin)[0]], pin in linkage.feet
-                radius = design.file.feet.radius if is_foot else design.file.links.width / 2
+                radius = design.foot_radius_mm if is_foot else design.file.links.width / 2
                 facts = (index, -np.mean(links[body].w_range()) * M_PER_MM, radius * M_PER_MM)
                 (feet if is_foot else knees).append((motion.pins[pin] * M_PER_MM, body.name, facts))
         origins, directions = (np.array(each) for each in zip(*poses.values(), strict=True))

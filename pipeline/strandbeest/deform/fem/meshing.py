@@ -1,0 +1,129 @@
+"""From solids and outlines to tetrahedra, through Netgen."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from strandbeest.deform.fem import netgen_job
+from strandbeest.deform.fem.mesh import EDGES, TetMesh, extruded
+from strandbeest.deform.shapes import Shape
+from strandbeest.errors import InputError
+from strandbeest.linkage.solver import Floats
+
+MOST_UNKNOWNS = 250_000
+MOST_STEP_MB = 50
+ROUND_A_HOLE = 20
+"""Elements. With fewer, the stress at a hole's edge comes out low."""
+_MOST_SECONDS = 90
+
+Finer = Sequence[tuple[float, float, float, float]]
+"""Points, each with the element size wanted there."""
+
+
+def solid_from(source: Any) -> Any:
+    """From a primitive, a STEP file's path, or a CadQuery solid or workplane."""
+    from strandbeest.kit.solids import cq
+
+    name = source if isinstance(source, (str, os.PathLike)) else "The shape"
+    if isinstance(source, Shape):
+        source = source.solid(cq)
+    elif isinstance(source, (str, os.PathLike)):
+        source = _read_step(Path(source), cq)
+    if not isinstance(source, (cq.Workplane, cq.Shape)):
+        raise InputError(
+            f"A {type(source).__name__} cannot be meshed. Give a CadQuery solid, a STEP file or a primitive."
+        )
+    solids = source.solids().vals() if isinstance(source, cq.Workplane) else source.Solids()
+    if len(solids) != 1:
+        raise InputError(f"{name} holds {len(solids)} solids and cannot be meshed as one body. Give one closed solid.")
+    if not solids[0].isValid() or not solids[0].Volume() > 0:
+        raise InputError(f"{name} cannot be meshed: it is open or cuts through itself. Repair it in CAD.")
+    return solids[0]
+
+
+def _read_step(path: Path, cq: Any) -> Any:
+    from OCP.Message import Message
+
+    if not path.is_file() or path.stat().st_size > MOST_STEP_MB * 1e6:
+        raise InputError(f"{path} should be a STEP file of up to {MOST_STEP_MB} MB, and is missing or larger.")
+    Message.DefaultMessenger_s().ChangePrinters().Clear()  # or the reader complains on standard output
+    try:
+        return cq.importers.importStep(str(path))
+    except ValueError:
+        raise InputError(f"{path} is truncated or not a STEP file.") from None
+
+
+def usual_resolution(solid: Any) -> float:
+    """About the wall's thickness, unless that makes a very coarse or a very large mesh."""
+    return float(
+        max(min(2 * solid.Volume() / solid.Area(), solid.Volume() ** (1 / 3) / 6), (solid.Area() / 2500) ** 0.5)
+    )
+
+
+def mesh_solid(solid: Any, resolution_mm: float, order: int = 2, finer: Finer = ()) -> TetMesh:
+    """Curved faces get smaller elements than `resolution_mm` where they need them."""
+    if not 0 < resolution_mm < np.inf or order not in (1, 2):
+        raise InputError(
+            f"The resolution ({resolution_mm}) should be a length above 0, and the order ({order}) 1 or 2."
+        )
+    size = np.float64(max(resolution_mm, 1e-30))
+    corners = max(solid.Area() / size**2, 0.5 * solid.Volume() / size**3)  # a mesh has at least about so many
+    _limit(3 * corners * (1 if order == 1 else 5), resolution_mm)
+    points, cells = _netgen(solid, 3, resolution_mm, order, ROUND_A_HOLE, finer)
+    if order == 2:
+        netgen_edges = [list(pair) for pair in combinations(range(4), 2)]
+        cells = cells[:, [0, 1, 2, 3, *(4 + netgen_edges.index(edge) for edge in EDGES.tolist())]]
+    _limit(3 * len(points), resolution_mm)
+    return TetMesh.oriented(points, cells[:, : 4 if order == 1 else 10])
+
+
+def mesh_plate(faces: Sequence[Any], levels: Sequence[float], size: float, round_a_hole: float) -> TetMesh:
+    """Quadratic cells through flat faces, which may overlap, in layers between `levels`."""
+    from strandbeest.kit.solids import cq
+
+    points, triangles = _netgen(cq.Compound.makeCompound(faces), 2, size, 2, round_a_hole, ())
+    middles = {
+        frozenset((each[one], each[other])): each[3 + opposite]
+        for each in triangles[:, :6].tolist()
+        for opposite, (one, other) in enumerate(((1, 2), (0, 2), (0, 1)))
+    }
+    return extruded(points, triangles[:, :3], levels, middles)
+
+
+def _limit(unknowns: float, resolution_mm: float) -> None:
+    if unknowns > MOST_UNKNOWNS:
+        raise InputError(
+            f"A resolution of {resolution_mm:g} mm needs {unknowns:.2g} unknowns or more, and the limit is "
+            f"{MOST_UNKNOWNS:,}. Use a coarser resolution, or a solid with fewer small curves."
+        )
+
+
+def _netgen(
+    shape: Any, dimension: int, size: float, order: int, round_a_hole: float, finer: Finer
+) -> tuple[Floats, np.ndarray]:
+    job = {"dimension": dimension, "size": size, "order": order, "per_radian": round_a_hole / 2 / np.pi, "finer": finer}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shape.exportBrep(str(folder / "shape.brep"))
+        (folder / "job.json").write_text(json.dumps(job | {"grading": 0.35 if finer else 0.6}, default=float))
+        try:
+            command = [sys.executable, "-P", netgen_job.__file__, name]
+            subprocess.run(command, capture_output=True, timeout=_MOST_SECONDS, check=True, cwd=folder)
+        except subprocess.SubprocessError as error:
+            cause = f"took over {_MOST_SECONDS} s" if isinstance(error, subprocess.TimeoutExpired) else "failed"
+            raise InputError(
+                f"The solid cannot be meshed at {size:g} mm: Netgen {cause}. Remove slivers and tiny edges in CAD, or "
+                "try another resolution."
+            ) from None
+        with np.load(folder / "mesh.npz") as mesh:
+            if not len(mesh["cells"]):
+                raise InputError(f"The solid cannot be meshed at {size:g} mm. Repair it, or try another resolution.")
+            return mesh["points"], mesh["cells"]

@@ -1,0 +1,193 @@
+"""A deformable model: its bodies, what holds them and what pushes them. It follows Drake's `DeformableModel`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TYPE_CHECKING, Any, NewType
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from strandbeest.deform.material import Material
+from strandbeest.deform.shapes import ON_SURFACE_MM, Shape, checked_numbers, checked_pose, transformed
+from strandbeest.errors import InputError, suggest
+from strandbeest.linkage.solver import Floats
+
+if TYPE_CHECKING:
+    from strandbeest.deform.fem.mesh import TetMesh
+    from strandbeest.deform.state import State
+
+BodyId = NewType("BodyId", int)
+ForceField = Callable[[Floats, float], ArrayLike]
+"""From (point, 3) present positions in mm and the time to a force density in N/m³: one vector, or one a point."""
+_IDS = count(1)
+
+
+@dataclass(frozen=True, eq=False)
+class RigidBody:
+    """`pose` is where it stands, or a function from time to that. Given a mass, it is free to be pulled along."""
+
+    pose: ArrayLike | Callable[[float], ArrayLike] | None = None
+    mass_g: float = 0.0
+    inertia_g_mm2: ArrayLike = (0.0, 0.0, 0.0)
+    """Principal moments about its origin, which is its centre of mass."""
+
+    def __post_init__(self) -> None:
+        moments = checked_numbers("inertia_g_mm2", self.inertia_g_mm2, (3,))
+        if not 0 <= self.mass_g < 1e12 or 2 * moments.max() > moments.sum() * (1 + 1e-9) or moments.min() < 0:
+            raise InputError(
+                "No rigid body has that mass and inertia: none is negative, and any two moments exceed the third."
+            )
+        if self.mass_g and callable(self.pose):
+            raise InputError(
+                "A rigid body is either driven, by a pose that is a function, or free, with a mass. Not both."
+            )
+
+    def pose_at(self, time_s: float) -> Floats:
+        return checked_pose(self.pose(time_s) if callable(self.pose) else self.pose)
+
+
+WORLD = RigidBody()
+
+
+@dataclass(frozen=True, eq=False)
+class DeformableBody:
+    id: BodyId
+    index: int
+    name: str
+    mesh: "TetMesh"
+    material: Material
+
+    @property
+    def reference_positions_mm(self) -> Floats:
+        return self.mesh.points.copy()
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    """Ties some of a body's vertices to a rigid body, where they are when it is at its starting pose."""
+
+    body: BodyId
+    vertices: np.ndarray
+    rigid: RigidBody
+
+
+@dataclass(eq=False)
+class DeformableModel:
+    """Describe everything, then `finalize` it for a `State` to solve and step."""
+
+    gravity_m_s2: ArrayLike = (0.0, 0.0, 0.0)
+    bodies: tuple[DeformableBody, ...] = field(default=(), init=False)
+    constraints: tuple[Constraint, ...] = field(default=(), init=False)
+    forces: tuple[ForceField, ...] = field(default=(), init=False)
+    is_finalized: bool = field(default=False, init=False)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._require_open()
+        super().__setattr__(name, value)
+
+    def __len__(self) -> int:
+        return len(self.bodies)
+
+    def __contains__(self, key: object) -> bool:
+        return any(key in (body.id, body.name) for body in self.bodies)
+
+    def __getitem__(self, key: BodyId | str) -> DeformableBody:
+        """By id or by name."""
+        for body in self.bodies:
+            if key in (body.id, body.name):
+                return body
+        known = [each.name if isinstance(key, str) else str(each.id) for each in self.bodies]
+        raise InputError(f"This model has no body {key!r}. {suggest(str(key), known) if known else 'It is empty.'}")
+
+    def register(
+        self,
+        shape: Any,
+        material: Material | str,
+        resolution_mm: float | None = None,
+        *,
+        name: str | None = None,
+        pose: ArrayLike | None = None,
+        order: int = 2,
+    ) -> BodyId:
+        """`shape` is a CadQuery solid, a STEP file, a primitive or a `TetMesh`. Order 1 bends too little."""
+        from strandbeest.deform.fem import meshing
+
+        self._require_open()
+        material, pose = (
+            material if isinstance(material, Material) else Material.named(str(material)),
+            checked_pose(pose),
+        )
+        if (name := name or f"body{len(self)}") in self:
+            raise InputError(f"This model already has a body named {name}.")
+        if not isinstance(mesh := shape, meshing.TetMesh):
+            solid = meshing.solid_from(shape)
+            mesh = meshing.mesh_solid(
+                solid, meshing.usual_resolution(solid) if resolution_mm is None else resolution_mm, order
+            )
+        mesh = meshing.TetMesh(transformed(pose, mesh.points), mesh.cells.copy())
+        mesh.points.flags.writeable = mesh.cells.flags.writeable = False
+        self.bodies += (DeformableBody(BodyId(next(_IDS)), len(self), name, mesh, material),)
+        return self.bodies[-1].id
+
+    def add_wall(self, body: BodyId | str, point_mm: ArrayLike, normal: ArrayLike) -> Constraint:
+        """Hold every vertex v with normal · (v − point) < 0. Those on the wall itself stay free."""
+        self._require_open()
+        point, outward = (
+            checked_numbers("A wall's point", point_mm, (3,)),
+            checked_numbers("A wall's normal", normal, (3,)),
+        )
+        if np.linalg.norm(outward) <= 1e-10:
+            raise InputError("A wall's normal is zero. Give the direction from the held side to the free one.")
+        behind = (self[body].mesh.points - point) @ outward / np.linalg.norm(outward) < -ON_SURFACE_MM / 1000
+        return self._tie(body, behind, WORLD)
+
+    def add_fixed_constraint(
+        self, body: BodyId | str, shape: Shape, pose: ArrayLike | None = None, rigid: RigidBody = WORLD
+    ) -> Constraint:
+        """Tie the vertices in or on `shape` to `rigid`. `pose` places the shape in the rigid body's frame."""
+        self._require_open()
+        if not isinstance(shape, Shape):
+            raise InputError("A fixed constraint's shape is a Box, Capsule, Cylinder, Ellipsoid, HalfSpace or Sphere.")
+        inside = shape.contains(
+            transformed(np.linalg.inv(rigid.pose_at(0) @ checked_pose(pose)), self[body].mesh.points)
+        )
+        if not inside.any():
+            raise InputError(
+                f"No vertex of {self[body].name} is inside {shape}. Move it, enlarge it, or refine the mesh."
+            )
+        return self._tie(body, inside, rigid)
+
+    def add_force(self, density_n_m3: ForceField | ArrayLike) -> None:
+        """A force density on all bodies: one vector, or a `ForceField`."""
+        if callable(density_n_m3):
+            self.forces += (density_n_m3,)
+        else:
+            uniform = checked_numbers("A force density", density_n_m3, (3,))
+            self.forces += (lambda points, time_s: uniform,)
+
+    def constraints_on(self, body: BodyId | str) -> list[Constraint]:
+        return [each for each in self.constraints if each.body == self[body].id]
+
+    def finalize(self) -> "State":
+        """Refuse further changes, and give a state at rest in the reference positions. Each call gives a new one."""
+        from strandbeest.deform.state import State
+
+        if not self.bodies:
+            raise InputError("This model is empty. Register a body before finalizing it.")
+        if not self.is_finalized:
+            self.gravity_m_s2 = tuple(checked_numbers("gravity_m_s2", self.gravity_m_s2, (3,)))
+            self.is_finalized = True
+        return State(self)
+
+    def _tie(self, body: BodyId | str, chosen: np.ndarray, rigid: RigidBody) -> Constraint:
+        if any(chosen[each.vertices].any() and each.rigid is not rigid for each in self.constraints_on(body)):
+            raise InputError(
+                f"A vertex of {self[body].name} would be tied to two rigid bodies. Keep their shapes apart."
+            )
+        self.constraints += (Constraint(self[body].id, np.flatnonzero(chosen), rigid),)
+        return self.constraints[-1]
+
+    def _require_open(self) -> None:
+        if self.is_finalized:
+            raise InputError("This model is finalized and cannot change. Make a new one.")

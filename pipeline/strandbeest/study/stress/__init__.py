@@ -1,0 +1,1 @@
+"""How hard a walk, and a stalled motor, work a leg's links."""
