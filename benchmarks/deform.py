@@ -7,12 +7,12 @@ from pathlib import Path
 
 import cadquery as cq
 import strandbeest as product
+from calculix import solve_in_calculix
 from strandbeest.deform.links.link import PrintedLink
 from strandbeest.study.stress import loads
 from strandbeest.study.stress.stress import meshed_leg
 
 from benchmarks.timing import strandbeest, table
-from tests.calculix import solve_in_calculix
 
 
 def commands() -> None:

@@ -1,7 +1,28 @@
 """Designs that users might try, and what becomes of each. The tests take a few, and the benchmarks 200."""
 
+import re
+from itertools import pairwise
+
 import numpy as np
-from strandbeest import load_design
+import shapely
+import trimesh
+from solid_overlaps import solid_overlaps
+from strandbeest import load_design, make_kit
+from strandbeest.build import make_files
+from strandbeest.errors import AssemblyError, InputError
+from strandbeest.kit.clearance import leg_tracks
+from strandbeest.kit.solids import mesh_of, solid
+from strandbeest.linkage.solver import whole_turn
+from strandbeest_parts.outline import xy
+
+RULES = {
+    "could jam": "play could jam a loop",
+    "reaches the ground": "more than a foot reaches the ground",
+    "play taken up": "two parts collide",
+    "M3 stock ends": "no screw is long enough",
+    "for a shoe to grip": "a shoe cannot grip",
+    "does not fit print.bed": "a part is larger than the bed",
+}
 
 
 def random_changes(seed):
@@ -28,3 +49,52 @@ def random_changes(seed):
     changes |= {"feet.radius": between(4, 8), "feet.shoe": shoe}
     changes |= {"feet.contact": one_of("sphere", "cylinder", "hull", "points") if shoe == "none" else "sphere"}
     return changes | {"drive.motor": motor, "drive.rpm": rpm, "load.payload_g": one_of(0, 0, 100, 300)}
+
+
+def outcome(seed, angles=4):
+    """One of: builds, fails smoke, or refused with its rule. An assertion fails if the solids or MuJoCo disagree."""
+    try:
+        design = load_design(None, random_changes(seed))
+        kit = make_kit(design)
+    except InputError as error:
+        return f"refused: {next(rule for words, rule in RULES.items() if words in str(error))}"
+    try:
+        files, summary = make_files(design)
+    except AssemblyError as error:
+        rule = next(rule for words, rule in RULES.items() if words in str(error))
+        if "crank angle of" in str(error):
+            assert_real(kit, str(error))
+        return f"refused: {rule}"
+    random = np.random.default_rng(seed)
+    assert solid_overlaps(kit, random.uniform(0, 2 * np.pi, (angles, 2))) == set()
+    assert len(files["report.html"]) < 5e6
+    if (smoke := summary["smoke"])["passed"]:
+        return "builds and walks" + " (by MuJoCo's second opinion)" * (smoke["engine"] == "mujoco")
+    assert "It fails in MuJoCo too." in smoke["notes"]
+    return f"fails smoke: {smoke['failures'][0].split(':')[0].split('.')[0].lower()}"
+
+
+def assert_real(kit, message):
+    """At the angle that it names, the solids are as near as play can close, or the part is on the ground."""
+    angle = np.radians(int(re.search(r"crank angle of (\d+)", message)[1]))
+    transforms = kit.transforms(angle, angle)
+    named = [piece for piece in kit.pieces if re.search(rf"(: |and ){re.escape(kit.describe(piece))} a", message)]
+
+    def corners(piece):
+        return trimesh.transform_points(mesh_of(solid(piece.part), "", 0.01, 0.3).vertices, transforms[piece])[:, :2]
+
+    if "reaches the ground" in message:
+        bodies = {piece.body for piece in kit.pieces if piece.body.leg and piece.body.side == "left"}
+        motions = [kit.design.motion(angle + np.radians(body.phase_deg), body.mirrored) for body in bodies]
+        feet = np.array([motion.pins[foot][0] for motion in motions for foot in kit.design.linkage.feet])
+        rim = shapely.get_coordinates(shapely.MultiPoint(xy(feet)).convex_hull) @ [1, 1j]
+        start, end = min(((a, b) for a, b in pairwise(rim) if a.real * b.real <= 0), key=lambda edge: sum(edge).imag)
+        level = (end - start) / abs(end - start) * np.sign((end - start).real)
+        assert (
+            min(((corners(piece) @ [1, 1j] - start) / level).imag.min() for piece in named) + kit.design.foot_radius_mm
+            < 0.3
+        )
+    else:
+        first, *others = (shapely.MultiPoint(corners(piece)) for piece in named)
+        tracks = leg_tracks(kit.design, whole_turn(360), 0, False).values()
+        assert min(map(first.distance, others)) < 0.3 + 2 * max(track.stray.max() for track in tracks)

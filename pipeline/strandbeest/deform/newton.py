@@ -11,6 +11,8 @@ from strandbeest.linkage.solver import Floats
 _MOST_ITERATIONS = 40
 _TOLERANCE = 1e-7
 """Of the motion in one solve."""
+_ROUNDING = 1e-9
+"""Of the model's size: about where rounding errors take over."""
 _SLOW = 0.3
 
 Imbalance = Callable[[Floats], Floats]
@@ -51,7 +53,7 @@ class Newton:
             else:
                 trusted = positions
             positions, before = positions - change, abs(change).max()
-            if before < _TOLERANCE * abs(positions - start).max() + 1e-11 * size:
+            if before < _TOLERANCE * abs(positions - start).max() + _ROUNDING * size:
                 return positions
             if not before < size:
                 break

@@ -18,7 +18,7 @@ from strandbeest.errors import InputError
 from strandbeest.linkage.solver import Floats
 
 _N_MM3_PER_N_M3, _T_PER_G, _MM_PER_M = 1e-9, 1e-6, 1e3
-_STIFFER = 1e4
+_STIFFER = 1e3
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """The planner: every choice about the kit that follows from how the linkage moves."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement
+from functools import cache
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import shapely
@@ -11,7 +12,7 @@ from strandbeest_parts.link import Bar
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.capsules import Capsules
-from strandbeest.kit.clearance import SAFE_GAP_MM, Gap, Track, leg_tracks, sample_angles
+from strandbeest.kit.clearance import SAFE_GAP_MM, WANTED_GAP_MM, Gap, Track, leg_tracks, sample_angles
 from strandbeest.kit.layers import MOST_LAYERS, WEBS, Layering, find_layering, screw
 from strandbeest.kit.shapes import choose_bars, disc_rows, link_rows, pivots
 from strandbeest.kit.stack import Spacing
@@ -99,27 +100,33 @@ def _clashes(design: Design, gaps: dict[tuple[str, str, bool], Gap], angles: Flo
 
 def _leg_capsules(
     design: Design, pins: dict[str, dict[str, complex]], bars: dict[str, tuple[Bar, ...]], tracks: dict[str, Track]
-) -> dict[str, Capsules]:
-    leg = {link: Capsules(link_rows(design, link, pins[link], bars[link]), tracks[link]) for link in bars}
-    for pin in design.linkage.screw_pins:
-        link = design.linkage.bodies_with(pin)[0]
-        leg[screw(pin)] = Capsules(disc_rows(pins[link][pin], hardware.WASHER_DIAMETER), tracks[link])
-    leg[WEBS] = Capsules(disc_rows(0, 2 * design.lengths[design.linkage.crank] + crank.WEB_WIDTH), tracks[CRANK])
+) -> dict[str, list[Capsules]]:
+    """A screw may come to ride on any of its links, and each strays differently, so it is listed on them all."""
+    linkage = design.linkage
+    leg = {link: [Capsules(link_rows(design, link, pins[link], bars[link]), tracks[link])] for link in bars}
+    for pin in linkage.screw_pins:
+        rows = {link: disc_rows(pins[link][pin], hardware.WASHER_DIAMETER) for link in linkage.bodies_with(pin)}
+        leg[screw(pin)] = [Capsules(each, tracks[link]) for link, each in rows.items()]
+    leg[WEBS] = [Capsules(disc_rows(0, 2 * design.lengths[linkage.crank] + crank.WEB_WIDTH), tracks[CRANK])]
     return leg
 
 
-def _gaps(design: Design, leg: dict[str, Capsules]) -> dict[tuple[str, str, bool], Gap]:
+def _gaps(design: Design, leg: dict[str, list[Capsules]]) -> dict[tuple[str, str, bool], Gap]:
     """Between every two things of a leg, and from each to the things of its mirror image."""
-    images = {track: track.mirrored() for track in {each.track for each in leg.values()} if design.linkage.mirrored}
-    legs = {
-        False: leg,
-        True: {name: Capsules(each.rows.conj(), images[each.track]) for name, each in leg.items() if images},
-    }
-    return {
-        (first, second, mirrored): leg[first].gap_to(legs[mirrored][second], SAFE_GAP_MM)
-        for first, second in combinations_with_replacement(leg, 2)
-        for mirrored in design.linkage.hands
-    }
+    image = cache(Track.mirrored)
+
+    def gap(first: str, second: str, mirrored: bool) -> Gap:
+        found = []
+        for one, other in product(leg[first], leg[second]):
+            found.append(
+                one.gap_to(Capsules(other.rows.conj(), image(other.track)) if mirrored else other, SAFE_GAP_MM)
+            )
+            if not SAFE_GAP_MM <= found[-1].mm < WANTED_GAP_MM:  # only a near thing needs the other ways tried
+                break
+        return min(found)
+
+    pairs = product(combinations_with_replacement(leg, 2), design.linkage.hands)
+    return {(*pair, mirrored): gap(*pair, mirrored) for pair, mirrored in pairs}
 
 
 def motor_case(design: Design) -> shapely.Polygon:
@@ -132,9 +139,9 @@ def _deck_underside(design: Design) -> float:
     return float(np.ceil(max([plate.sleeve_outline(motor_case(design)).bounds[3], *rods]) + 1))
 
 
-def _tie_height(leg: dict[str, Capsules], lowest: float) -> float:
+def _tie_height(leg: dict[str, list[Capsules]], lowest: float) -> float:
     """The tie rods run through every layer, so they go above all that passes beneath them."""
-    for each in leg.values():
+    for each, *_ in leg.values():
         starts, ends, radii = each.rows.T
         along = np.linspace(0, 1, int(abs(ends - starts).max() / 3) + 2)[:, None, None]
         room = deck.EYE / 2 + _ROOM_MM + radii.real[:, None] + each.track.stray[::2]

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from strandbeest.design.design import Design
+from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.bullet.engine import PybulletEngine
 from strandbeest.sim.engines.bullet.walker import STEP_S, SlidesMergedWarning
@@ -29,11 +30,30 @@ def smoke_run(
     design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None = None
 ) -> tuple[dict[str, Any], Rollout]:
     """`robot` is what the file should hold: a loop that the file leaves open is still measured."""
-    return judged_walk(design, partial(PybulletEngine, robot, None, STEP_S, urdf_path), progress)
+    result, rollout = _judged(design, partial(PybulletEngine, robot, None, STEP_S, urdf_path), progress)
+    if result["failures"] and _closes_every_loop(written := read_urdf(urdf_path), robot):
+        # PyBullet's solver stops short on hard landings, so a failure counts only if MuJoCo finds one in the file too.
+        from strandbeest.sim.engines import mujoco
+
+        start = partial(mujoco.MujocoEngine, replace(written, meshes=robot.meshes), None, mujoco.STEP_S)
+        second, other = _judged(design, start, progress)
+        if second["failures"]:
+            shared = {name: text for name, text in result["failures"].items() if name in second["failures"]}
+            result["failures"] = shared or result["failures"]
+            result["notes"].append("It fails in MuJoCo too.")
+        else:
+            causes = " ".join(text.partition(". ")[0] + "." for text in result["failures"].values())
+            second["notes"] += [f"These figures are MuJoCo's, which does not confirm what PyBullet found: {causes}"]
+            result, rollout = second, replace(other, robot=robot)
+    return result | {"failures": list(result["failures"].values())}, rollout
 
 
-def judged_walk(
-    design: Design, start: Callable[[], Engine], progress: Callable[[float], None] | None = None
+def _closes_every_loop(written: Robot, robot: Robot) -> bool:
+    return [each.name for each in written.closures] == [each.name for each in robot.closures]
+
+
+def _judged(
+    design: Design, start: Callable[[], Engine], progress: Callable[[float], None] | None
 ) -> tuple[dict[str, Any], Rollout]:
     result, rollout = _attempt(design, start, progress, in_step=False)
     if list(result["failures"]) == ["straight"]:
@@ -47,7 +67,7 @@ def judged_walk(
                 f"With its sides {design.side_offset_deg:g}° apart it veers {before:.0f}° in 10 s. "
                 f"With them in step it walks straight: {after:.1f}° in 10 s."
             )
-    return result | {"failures": list(result["failures"].values())}, rollout
+    return result, rollout
 
 
 def _attempt(
@@ -101,21 +121,22 @@ def _failures(design: Design, result: dict[str, Any], turns: float) -> dict[str,
         ),
         "loops": (
             result["max_loop_gap_mm"] < MOST_GAP_MM,
-            f"A loop opened by {result['max_loop_gap_mm']:.2f} mm, and the limit is {MOST_GAP_MM}.",
+            f"A loop opened by {result['max_loop_gap_mm']:.2f} mm, and the limit is {MOST_GAP_MM}. "
+            f"{slower}, or use more legs so that it lands less hard.",
         ),
         "motors": (
             result["crank_turns"] >= turns,
             f"A motor stalled: its crank made {abs(result['crank_turns']):.2f} of {turns:g} turns in time. {slower}, "
-            f"choose a stronger drive.motor than {drive.motor}, or carry less.",
+            f"choose a stronger drive.motor than {drive.motor}, lower scale, or carry less.",
         ),
         "shoes": (
             not result["shoes_bottom_out"],
-            "The shoes bottom out. Set feet.shoe to firm or none, raise links.thickness, or carry less.",
+            "The shoes bottom out. Set feet.shoe to firm or none, raise links.thickness, use more legs, or carry less.",
         ),
         "straight": (
             abs(result["yaw_drift_deg_per_10s"]) < MOST_DRIFT_DEG,
-            f"It does not walk straight: it turns {result['yaw_drift_deg_per_10s']:.1f}° in 10 s, and the limit is "
-            f"{MOST_DRIFT_DEG:g}°. {slower}, or use more legs.",
+            f"It does not walk straight: it turns at {result['yaw_drift_deg_per_10s']:.1f}° in 10 s, and the limit is "
+            f"{MOST_DRIFT_DEG:g}°. {slower}, use more legs, or choose lengths with a flatter foot path.",
         ),
         "travel": (
             abs(travel - predicted) <= TRAVEL_TOLERANCE * predicted,
