@@ -3,23 +3,15 @@
 import re
 import subprocess
 
+from strandbeest.kit.plates import slicer_settings
+
 
 def slice_part(stl, design, *extra):
     """Returns the G-code. Settings that the design does not give are PrusaSlicer's own defaults."""
-    printing, gcode = design.file.print, stl.with_suffix(".gcode")
-    settings = {
-        "layer-height": printing.layer_height,
-        "first-layer-height": printing.layer_height,
-        "perimeters": printing.perimeters,
-        "fill-density": f"{printing.infill * 100:g}%",
-        "fill-pattern": "rectilinear" if printing.infill == 1 else "stars",
-        "top-solid-layers": printing.solid_layers,
-        "bottom-solid-layers": printing.solid_layers,
-        "skirts": 0,
-        "bed-shape": "0x0,{0}x0,{0}x{1},0x{1}".format(*printing.bed),
-    }
-    options = [f"--{name}={value}" for name, value in settings.items()]
-    subprocess.run(["prusa-slicer", "-g", *options, *extra, "-o", gcode, stl], check=True, capture_output=True)
+    gcode, settings = stl.with_suffix(".gcode"), stl.with_suffix(".ini")
+    settings.write_bytes(slicer_settings(design.file.print))
+    command = ["prusa-slicer", "-g", "--load", settings, "--skirts=0", *extra, "-o", gcode, stl]
+    subprocess.run(command, check=True, capture_output=True)
     return gcode.read_text()
 
 

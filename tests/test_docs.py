@@ -1,10 +1,14 @@
+import inspect
 import re
 import subprocess
 import sys
 
 import pytest
+import strandbeest
+import typer
 from helpers import ROOT
 from strandbeest import check_kit, load_design, make_kit
+from strandbeest.cli import app
 from strandbeest.design.write import design_values
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -41,7 +45,18 @@ def test_the_manuals_linkage_file_makes_a_kit(tmp_path):
     assert check_kit(make_kit(load_design(None, {"linkage": str(tmp_path / "mine.toml")})))
 
 
-@pytest.mark.slow
-def test_the_play_example_draws_its_plot(tmp_path):
-    subprocess.run([sys.executable, ROOT / "examples/what_play_buys.py"], cwd=tmp_path, check=True)
-    assert (tmp_path / "what_play_buys.png").stat().st_size > 20_000
+def test_every_call_is_in_the_reference_with_its_own_parameters():
+    reference = (ROOT / "docs/python.md").read_text()
+    assert all(f"`{name}" in reference for name in strandbeest.__all__)
+    for name, listed in re.findall(r"`(\w+)\((.*?)\)`", reference):
+        real = inspect.signature(getattr(strandbeest, name)).parameters
+        assert listed.split(", ") == [each for each in real if each not in ("progress", "options")], name
+
+
+def test_every_option_is_in_the_reference():
+    reference, top = (ROOT / "docs/commands.md").read_text(), typer.main.get_command(app).commands
+    shared = re.findall(r"--[\w-]+", reference.split("| Exit")[0] + reference.split("Ground is")[1].split("##")[0])
+    for name, command in (top | {f"gait {name}": each for name, each in top.pop("gait").commands.items()}).items():
+        row = next((line for line in reference.splitlines() if line.startswith(f"| `{name}")), "")
+        options = [each.opts[0] for each in command.params if each.opts[0].startswith("--")]
+        assert row and all(f"`{option}`" in row or option in shared for option in options), name

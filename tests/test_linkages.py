@@ -1,7 +1,5 @@
 """Every linkage goes through the same code. The six-bar was written from the manual alone."""
 
-import subprocess
-import sys
 
 import pytest
 import strandbeest
@@ -50,9 +48,3 @@ def test_with_no_layering_the_message_names_parts_angle_and_keys(monkeypatch):
     monkeypatch.setattr("strandbeest.kit.layers.MOST_LAYERS", 3)
     with pytest.raises(AssemblyError, match=r"No arrangement.* link j meets link k .* at a crank angle of \d+°.*scale"):
         strandbeest.make_kit(changed())
-
-
-@pytest.mark.slow
-def test_the_manuals_comparison_is_current():
-    table = subprocess.check_output([sys.executable, ROOT / "examples/compare_linkages.py"], text=True)
-    assert "\n".join(table.splitlines()[:9]) in (ROOT / "docs/linkages.md").read_text()

@@ -24,3 +24,8 @@ jobs:
         with:
           name: walker
           path: build/
+      - run: PATH="$PWD/.venv/bin:$PATH" sh examples/crank_study.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: crank-study
+          path: crank-study/

@@ -1,18 +1,15 @@
-"""Draws the README's picture: python docs/images/draw.py"""
+"""Draws the README's picture, one crank turn of the default walker: python docs/images/draw.py"""
 
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import strandbeest
 from strandbeest.kit.solids import make_solids
-from strandbeest.report.camera import Camera
-from strandbeest.robot.robot import translation
+from strandbeest.report.animation import animation_gif
 from strandbeest.robot.walker import solid_robot
 
-kit = strandbeest.make_kit(strandbeest.load_design())
-robot = solid_robot(kit, make_solids(kit))
-with closing(Camera(robot)) as camera:
-    poses = {name: translation(origin) for name, origin in robot.origins.items()}
-    picture = camera.picture(poses, np.array([0, -0.012, -0.03]), np.array([0.36, -0.56, 0.2]), (960, 640))
-picture.save(Path(__file__).with_name("walker.png"), optimize=True)
+design = strandbeest.load_design()
+kit, rollout = strandbeest.make_kit(design), strandbeest.simulate(design, seconds=2).rollout
+last_turn = replace(rollout, samples=rollout.samples.rows(slice(200, 400)))
+gif = animation_gif(last_turn, solid_robot(kit, make_solids(kit)), size=(540, 360), frame_s=0.04)
+Path(__file__).with_name("walker.gif").write_bytes(gif)

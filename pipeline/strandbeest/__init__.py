@@ -29,6 +29,7 @@ _HOMES = {
     "make_kit": "kit.assemble",
     "mobility": "design.analyse",
     "climb": "sim.climb",
+    "Terrain": "sim.terrain.grid",
     "load_terrain": "sim.terrain.load",
     "simulate": "sim.simulate",
     "write_animation": "report.run_files",

@@ -49,7 +49,7 @@ def make_files(design: Design, progress: Progress = silent) -> tuple[dict[str, b
     margins = check_kit(kit)
 
     progress("Modelling the parts", 0)
-    from strandbeest.kit import bom, export, flat, solids
+    from strandbeest.kit import bom, export, flat, plates, solids
 
     made = solids.make_solids(kit)
     inertias = {part: each.inertia for part, each in made.items()}
@@ -59,6 +59,7 @@ def make_files(design: Design, progress: Progress = silent) -> tuple[dict[str, b
     files |= {
         "assembly.step": export.assembly_step(kit, made),
         "fit-coupon.stl": export.coupon_stl(),
+        "prusaslicer.ini": plates.slicer_settings(design.file.print),
         "bom.csv": bom.bom_csv(items),
     }
 

@@ -11,6 +11,7 @@ from strandbeest_parts.part import Part
 from strandbeest_templates import environment
 from trimesh.path.packing import rectangles_single
 
+from strandbeest.design.schema import Printing
 from strandbeest.kit.kit import Kit
 
 GAP_MM = 3.0
@@ -72,3 +73,8 @@ def plate_3mf(name: str, copies: list[Copy], meshes: Mapping[Part, trimesh.Trime
             text = environment().get_template(f"print/3mf-{template}.xml.j2").render(values)
             package.writestr(zipfile.ZipInfo(member), text, zipfile.ZIP_DEFLATED)  # with no date, so builds repeat
     return data.getvalue()
+
+
+def slicer_settings(printing: Printing) -> bytes:
+    template = environment().get_template("print/prusaslicer.ini.j2")
+    return template.render(printing=printing, infill_percent=f"{100 * printing.infill:g}").encode()

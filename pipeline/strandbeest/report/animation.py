@@ -13,17 +13,20 @@ from strandbeest.report.ground import Ground, ground_around, span_of
 from strandbeest.robot.robot import Mesh, Robot
 from strandbeest.sim.rollout import Rollout
 
-FRAME_S = 0.08
 MOST_FRAMES = 125
 """A longer run plays faster."""
 _GROUND_SHADES = ((0.88, 0.85, 0.77), (0.80, 0.76, 0.67))
 
 
 def animation_gif(
-    rollout: Rollout, robot: Robot, progress: Callable[[float], None] | None = None, size: tuple[int, int] = (480, 320)
+    rollout: Rollout,
+    robot: Robot,
+    progress: Callable[[float], None] | None = None,
+    size: tuple[int, int] = (480, 320),
+    frame_s: float = 0.08,
 ) -> bytes:
     """`robot` is the rollout's, with meshes to show. The camera follows it."""
-    every = max(round(FRAME_S / rollout.interval), int(np.ceil(len(rollout.time) / MOST_FRAMES)))
+    every = max(round(frame_s / rollout.interval), int(np.ceil(len(rollout.time) / MOST_FRAMES)))
     span = span_of(robot)
     targets = uniform_filter1d(rollout.base.position, round(0.5 / rollout.interval), axis=0, mode="nearest")
     targets[:, 2] -= 0.3 * robot.standing_height
@@ -42,7 +45,7 @@ def animation_gif(
                 progress(index / len(rollout.time))
     palette = frames[len(frames) // 2].quantize(128)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(gif := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=FRAME_S * 1000, loop=0)
+    first.save(gif := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=frame_s * 1000, loop=0)
     return gif.getvalue()
 
 

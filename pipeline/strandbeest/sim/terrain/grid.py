@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from strandbeest.errors import InputError
 from strandbeest.linkage.solver import Floats
 
 MOST_SOURCE_CELLS = 25_000_000
@@ -21,6 +22,17 @@ class Terrain:
     heights: Floats
     size_x: float
     size_y: float
+
+    def __post_init__(self) -> None:
+        heights, sides = np.asarray(self.heights, dtype=float), (self.size_x, self.size_y)
+        if (
+            heights.ndim != 2
+            or min(heights.shape) < 2
+            or not np.isfinite([heights.sum(), *sides]).all()
+            or min(sides) <= 0
+        ):
+            raise InputError("A terrain needs a grid of at least 2 × 2 finite heights, and sides above 0.")
+        object.__setattr__(self, "heights", heights - heights.min())  # the engines take the lowest point as 0
 
     @property
     def cell(self) -> tuple[float, float]:
