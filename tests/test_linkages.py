@@ -1,6 +1,5 @@
 """Every linkage goes through the same code. The six-bar was written from the manual alone."""
 
-
 import pytest
 import strandbeest
 from helpers import ROOT, changed

@@ -51,8 +51,8 @@ def terrain_from(
     source: str | None, size: float | None, relief: float | None, grid: int, seed: int
 ) -> "Terrain | None":
     if source is None:
-        if (size, relief) != (None, None):
-            raise InputError("--size and --relief describe a terrain: give --terrain too.")
+        if (size, relief, grid) != (None, None, 200):
+            raise InputError("--size, --relief and --grid describe a terrain: give --terrain too.")
         return None
     from strandbeest.sim.terrain.load import load_terrain
 

@@ -42,6 +42,8 @@ def sweep(
 
     if designs and (vary or samples is not None):
         raise InputError("Give --designs or --vary, not both.")
+    if figure is not None and not plot:
+        raise InputError("--figure chooses what to plot: give --plot too.")
     common.check_outputs({"--out": (out, ".csv .parquet"), "--plot": (plot, common.PLOTS)}, designs, terrain)
     base = read_design(design, parse_changes(settings or []))
     rows = read_table(designs) if designs else parse_vary(vary or [], samples, seed)

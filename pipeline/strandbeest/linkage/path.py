@@ -26,10 +26,14 @@ class PathFigures:
     lengths: dict[str, float]
 
 
+def check_band(band_mm: float) -> None:
+    if not 0 < band_mm <= 2000:
+        raise InputError(f"--band {band_mm}: the stance band should be above 0 and up to 2000 mm, such as 1.")
+
+
 def measure_path(motion: Motion, clearances: Mapping[Hole, float], band_mm: float) -> PathFigures:
     """Measure the first foot over a whole turn. It is in stance while within `band_mm` of its lowest point."""
-    if not 0 < band_mm < np.inf:
-        raise InputError(f"--band {band_mm}: the stance band should be a height above 0 mm, such as 1.")
+    check_band(band_mm)
     linkage = motion.linkage
     foot = motion.pins[linkage.feet[0]]
     margins = {dyad: float(jam_margin_mm(motion, dyad).min()) for dyad in linkage.dyads}

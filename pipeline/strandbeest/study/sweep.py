@@ -18,6 +18,7 @@ from strandbeest.design.design import Design
 from strandbeest.design.load import load_design, with_linkage
 from strandbeest.design.write import design_values
 from strandbeest.errors import InputError, suggest
+from strandbeest.linkage.path import check_band
 from strandbeest.output.fingerprint import fingerprint
 from strandbeest.output.folder import OutputFolder, opened
 from strandbeest.output.progress import Progress, silent
@@ -154,8 +155,7 @@ def _check(job: Job, designs: Designs, out: Path) -> None:
         if key not in known:
             near = [each for each in known if each.rpartition(".")[0] == key.rpartition(".")[0]]
             raise InputError(f"{key} is not a key of the design file. {suggest(key, near or known)}")
-    if not 0 < job.band_mm < np.inf:
-        raise InputError(f"--band {job.band_mm}: the stance band should be a height above 0 mm, such as 1.")
+    check_band(job.band_mm)
     if job.measure == "walk":
         from strandbeest.sim.engines.reduced import engine
         from strandbeest.sim.simulate import checked_seconds, checked_step

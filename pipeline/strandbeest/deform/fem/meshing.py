@@ -70,9 +70,9 @@ def usual_resolution(solid: Any) -> float:
 
 def mesh_solid(solid: Any, resolution_mm: float, order: int = 2, finer: Finer = ()) -> TetMesh:
     """Curved faces get smaller elements than `resolution_mm` where they need them."""
-    if not 0 < resolution_mm < np.inf or order not in (1, 2):
+    if not 0 < resolution_mm < 1e6 or order not in (1, 2):
         raise InputError(
-            f"The resolution ({resolution_mm}) should be a length above 0, and the order ({order}) 1 or 2."
+            f"The resolution ({resolution_mm}) should be above 0 and under 1e6 mm, and the order ({order}) 1 or 2."
         )
     size = np.float64(max(resolution_mm, 1e-30))
     corners = max(solid.Area() / size**2, 0.5 * solid.Volume() / size**3)  # a mesh has at least about so many
