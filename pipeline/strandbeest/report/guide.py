@@ -61,10 +61,10 @@ def _leg_step(draw: Draughtsman, step: Step) -> dict[str, Any]:
     for pin in (CRANK_PIN, *design.linkage.pivots, *design.linkage.screw_pins):
         at = complex(motion.pins[pin][0])
         picture.note(pin, at + 10 * (at - middle) / abs(at - middle))
-    joints = []
+    joints, threaded = [], [piece for piece in leg if piece.part.family != "shoe"]
     for fastener in (each for each in step.fasteners if each.screw.body.leg == 1):
         (axis,) = fastener.screw.axes
-        pin, rows = axis.split()[-1], [(piece, _short_name(piece.part)) for piece in leg if axis in piece.axes]
+        pin, rows = axis.split()[-1], [(piece, _short_name(piece.part)) for piece in threaded if axis in piece.axes]
         joints.append(
             {
                 "pin": pin,
