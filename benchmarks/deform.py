@@ -10,7 +10,7 @@ import strandbeest as product
 from calculix import solve_in_calculix
 from strandbeest.deform.links.link import PrintedLink
 from strandbeest.study.stress import loads
-from strandbeest.study.stress.stress import meshed_leg
+from strandbeest.study.stress.margins import PrintedLeg
 
 from benchmarks.timing import strandbeest, table
 
@@ -33,7 +33,8 @@ def commands() -> None:
 
 def beside_calculix() -> None:
     kit = product.make_kit(product.load_design())
-    links, leg = meshed_leg(kit)
+    printed = PrintedLeg(kit)
+    links, leg = printed.links, printed.statics
     wrenches, rows = loads.stalled(kit, leg)[:360, leg.on("k")], []
     for fineness in (1, 2.6):
         link, started = PrintedLink.meshed(links["k"].part, kit.design, fineness), time.process_time()

@@ -23,5 +23,5 @@ for plate in summary["plates"]:
 
 print(f"In simulation it crosses the sill. {len(summary['plates'])} plates are sliced in carrier/plates. Buy:")
 for item in summary["bom"]:
-    if item["kind"] != "printed":
+    if item["kind"] != "printed" and not item["item"].startswith("payload"):
         print(f"{item['quantity']:4} × {item['item']}")

@@ -43,8 +43,10 @@ def make_files(design: Design, progress: Progress = silent) -> tuple[dict[str, b
     # Each stage imports its own libraries, so a design that is refused, or is already built, never waits for them.
     progress("Planning layers, bows and screws", 0)
     from strandbeest.kit.assemble import check_kit, make_kit
+    from strandbeest.robot.shoes import shoe_of
 
     kit = make_kit(design)
+    shoe_of(design)  # now, so that a missing extra is named before any long work
     progress("Checking that it assembles", 0)
     margins = check_kit(kit)
 

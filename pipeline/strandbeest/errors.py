@@ -1,5 +1,7 @@
 """The errors that users can cause. Each message names the key, the value, why it fails and what would work."""
 
+import json
+import shlex
 import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -28,9 +30,20 @@ class SetupError(StrandbeestError):
 
     @classmethod
     def for_extra(cls, job: str, extra: str) -> "SetupError":
-        return cls(
-            f'{job} needs the "{extra}" extra. In the checkout, run: {sys.executable} -m pip install ".[{extra}]"'
+        """The line names the checkout, wheel or URL that this install came from, and the tool that made it."""
+        from importlib import metadata
+
+        install = metadata.distribution("strandbeest")
+        origin = json.loads(install.read_text("direct_url.json") or "{}")
+        source = f"{'git+' * ('vcs_info' in origin)}{origin['url']}" if origin else ""
+        wanted = [f"strandbeest[{extra}]{' @ ' * bool(source)}{source}"]
+        if origin.get("dir_info", {}).get("editable"):
+            wanted = ["--editable", f"{source}[{extra}]"]
+        by_uv = (install.read_text("INSTALLER") or "").strip() == "uv"
+        tool = (
+            ["uv", "pip", "install", "--python", sys.executable] if by_uv else [sys.executable, "-m", "pip", "install"]
         )
+        return cls(f'{job} needs the "{extra}" extra. Run: {shlex.join(tool + wanted)}')
 
 
 class CheckError(StrandbeestError):

@@ -5,7 +5,7 @@ import pytest
 from browser import changed_share, opened, picture
 from calculix import solve_in_calculix
 from helpers import changed, cli, cli_json
-from strandbeest import make_kit, simulate
+from strandbeest import make_kit, simulate, stress
 from strandbeest.deform.fem import laws
 from strandbeest.deform.links.buckling import Shapes, leg_factor, link_factor
 from strandbeest.deform.links.leg import Leg
@@ -106,9 +106,9 @@ def test_a_real_link_agrees_with_calculix(kit, tmp_path):
     theirs, stresses = solve_in_calculix(link, link.unit_loads @ shares[:, None], tmp_path)
     ours = link.responses[0] @ shares
     assert abs(link.without_rigid_motion(theirs[:, 0]) - ours).max() < 0.001 * abs(ours).max()
-    stress = laws.small_strain_stress(link.material, link.elements.gradient(ours.reshape(-1, 3)))[link.firmness == 1]
+    ours = laws.small_strain_stress(link.material, link.elements.gradient(ours.reshape(-1, 3)))[link.firmness == 1]
     tensors = stresses[:, [0, 3, 4, 3, 1, 5, 4, 5, 2]].reshape(-1, 3, 3)
-    assert laws.von_mises(stress).max() == pytest.approx(laws.von_mises(tensors).max(), rel=0.001)
+    assert laws.von_mises(ours).max() == pytest.approx(laws.von_mises(tensors).max(), rel=0.001)
 
 
 @pytest.mark.slow
@@ -118,7 +118,7 @@ def test_stress_reports_every_link_and_its_page_switches_maps(tmp_path):
     for link in summary["links"].values():
         assert link["max_stress_mpa"] == link["stalled"]["max_stress_mpa"] > link["walking"]["max_stress_mpa"]
         assert link["safety_factor"] == pytest.approx(51 / link["max_stress_mpa"])
-    assert 0 < summary["max_payload_g"] <= summary["links_payload_g"] and 0.02 < summary["foot_sag_mm"] < 1
+    assert 100 <= summary["max_payload_g"] < 300 and not summary["overloaded"] and 0.02 < summary["foot_sag_mm"] < 1
     with opened(tmp_path / "stress.html", reduced_motion="reduce") as page:
         walking, most = picture(page), page.inner_text("#most")
         page.select_option("#map", index=1)
@@ -129,6 +129,14 @@ def test_stress_reports_every_link_and_its_page_switches_maps(tmp_path):
 def test_links_that_would_fold_are_not_reported_as_valid(tmp_path):
     result = cli("stress", "--out", tmp_path, "--set", "links.thickness=1.2", "--fineness", 0.6, "--json")
     summary = json.loads(result.stdout)
-    assert result.returncode == 1 and "cannot carry the walk" in result.stderr
+    assert result.returncode == 1 and "cannot safely carry" in result.stderr
     assert not summary["walking"]["valid"] and summary["max_payload_g"] == 0
     assert "outside the model" in (tmp_path / "stress.html").read_text()
+
+
+@pytest.mark.slow
+def test_the_safe_payload_holds_when_it_is_fed_back(tmp_path):
+    overloaded = stress(changed("load.payload_g=300"), tmp_path, 0.6)
+    assert "margin of 2" in overloaded["overloaded"]
+    again = stress(changed(f"load.payload_g={overloaded['max_payload_g']}"), tmp_path, 0.6)
+    assert again["max_payload_g"] == overloaded["max_payload_g"] and not again["overloaded"]

@@ -10,7 +10,12 @@ from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.steps import assembly_steps
 from strandbeest.report.guide import guide_html
 
-KITS = [(), ("legs=16", "drive.pin_phases_deg=[0,10,200,77]"), ("linkage=strider", "feet.shoe=soft"), ("linkage=klann",)]
+KITS = [
+    (),
+    ("legs=16", "drive.pin_phases_deg=[0,10,200,77]"),
+    ("linkage=strider", "feet.shoe=soft"),
+    ("linkage=klann",),
+]
 
 
 def stacks(html, step):

@@ -48,7 +48,8 @@ def _print_summary(summary: dict[str, Any], out: Path) -> None:
     print(textwrap.fill(names, 88, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False))
     print("\nBuy")
     for item in summary["bom"]:
-        if item["kind"] != "printed":
+        if item["kind"] != "printed" and not item["item"].startswith("payload"):
             print(f"  {item['quantity']:>3} × {item['item']}")
+    print("  and a two-channel 6 V motor driver, a controller and wire")
     print(f"\nOpen {out / 'report.html'} to see it walk, and {out / 'guide.html'} to put it together.")
     print(f"The list is {out / 'bom.csv'}, and the robot model is in {out / 'model'}.")

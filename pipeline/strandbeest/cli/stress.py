@@ -27,9 +27,11 @@ def stress(
         common.print_json(summary)
     else:
         _print_summary(summary, out)
-    if not summary["walking"]["valid"]:
+    if cause := summary["overloaded"]:
         raise CheckError(
-            f"The links cannot carry the walk. {' '.join(summary['walking']['faults'])} Raise links.thickness."
+            f"It cannot safely carry itself and {checked.file.load.payload_g:g} g: {cause}. "
+            + "".join(f"{fault} " for fault in summary["walking"]["faults"])
+            + "Thicker links (links.thickness) help the links most, and a lower drive.rpm the motors."
         )
 
 
@@ -47,5 +49,6 @@ def _print_summary(summary: dict[str, Any], out: Path) -> None:
             f"  The whole leg's buckling factor is {summary[kind]['leg_buckling_factor']:.1f}.",
             *summary[kind]["faults"],
         )
-    print(f"\nThe foot sags {summary['foot_sag_mm']:.2f} mm. The largest safe payload is {summary['max_payload_g']} g;")
-    print(f"the links alone would allow {summary['links_payload_g']} g. The stress maps are in {out / 'stress.html'}.")
+    print(f"\nThe links lie in {summary['layers']} layers, and the foot sags {summary['foot_sag_mm']:.2f} mm.")
+    print(f"The largest safe payload is {summary['max_payload_g']} g: with more, {summary['payload_limit']}.")
+    print(f"The stress maps are in {out / 'stress.html'}.")

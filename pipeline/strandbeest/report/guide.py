@@ -30,7 +30,9 @@ def guide_html(kit: Kit) -> bytes:
     printed = sorted((part for part in kit.quantities if part.kind == "printed"), key=lambda part: -part.footprint.area)
     values = {
         "parts": [(part, kit.quantities[part], draw.part(part)) for part in printed],
-        "bought": _counted([piece for piece in kit.pieces if piece.part.kind != "printed"]),
+        "bought": _counted(
+            [piece for piece in kit.pieces if piece.part.kind != "printed" and piece.part.family != "payload"]
+        ),
         "bows": list(_bows(draw)),
         "dials": {side: _dial(draw, side) for side in SIDES},
     }
@@ -103,7 +105,11 @@ def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict
     """The left side's, with outward up the page. The right side's are the same from its own motor outward."""
     design, new = draw.kit.design, [piece for piece in (*step.pieces, *step.legs) if max(piece.w_range()) < 0]
     threaded = [piece for piece in new if len(piece.axes) == 1 and piece.part.family not in ("motor", "shaft")]
-    for axis, sample in {axis: piece for piece in threaded[::-1] for axis in piece.axes}.items():
+    places = {axis: draw.axes(piece, _ANGLE)[0] for piece in threaded[::-1] for axis in piece.axes}
+    for piece in step.legs[:1]:  # their eyes meet on a crank pin that is not there yet
+        axis = next(axis for each in step.legs for axis in each.axes if axis.startswith("crank pin"))
+        places[axis] = complex(design.motion(_ANGLE + np.radians(piece.body.phase_deg)).pins[CRANK_PIN][0])
+    for axis, place in places.items():
         if (
             axis.startswith("leg ")
             or axis == "rod rear tie"
@@ -117,11 +123,11 @@ def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict
         rows = [(piece, _short_name(piece.part) + _leg_of(piece)) for piece in own + met]
         fits = design.fits_at(pin or (AXIS if axis == "crank axis" else CRANK_PIN))
         if pin:
-            axis = f"{'front' if sample.at.real > 0 else 'rear'} pivot rod {pin}" if fits else "each tie rod"
+            axis = f"{'front' if place.real > 0 else 'rear'} pivot rod {pin}" if fits else "each tie rod"
         yield {
             "axis": axis,
             "end_float": end_float(fits) if fits and met else None,
-            "picture": draw.stack(rows, draw.axes(sample, _ANGLE)[0], _ANGLE, -1, set(met)),
+            "picture": draw.stack(rows, place, _ANGLE, -1, set(met)),
         }
 
 

@@ -52,7 +52,7 @@ def plot_sweep(
                 color=COLOURS[1],
                 transform=axes.get_xaxis_transform(),
             )
-        axes.set(xlabel=keys[0], ylabel=figure)
+        axes.set(xlabel=_label(keys[0]), ylabel=figure)
     else:
         if len(ticks[0]) * len(ticks[1]) == len(values):
             cells = np.full((len(ticks[1]), len(ticks[0])), np.nan)
@@ -61,9 +61,13 @@ def plot_sweep(
         else:
             drawn = axes.scatter(*axes_values, c=values, s=np.clip(4e4 / len(values), 1, 60), rasterized=True)  # type: ignore[assignment,misc]
         canvas.colorbar(drawn, label=figure)
-        axes.set(xlabel=keys[0], ylabel=keys[1], facecolor="0.9")
+        axes.set(xlabel=_label(keys[0]), ylabel=_label(keys[1]), facecolor="0.9")
     counts = ", ".join(
         f"{count:,} {name}" for name, count in zip(*np.unique(status[failed], return_counts=True), strict=True)
     )
     axes.set_title(f"{figure} of {len(values):,} designs" + (f" (not shown: {counts})" if counts else ""))
     save_plot(canvas, Path(picture))
+
+
+def _label(key: str) -> str:
+    return f"{key} (mm)" if key.startswith(("lengths.", "links.", "feet.radius")) else key

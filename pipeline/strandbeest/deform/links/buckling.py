@@ -49,10 +49,9 @@ class Shapes:
 
 
 def link_factor(shapes: Shapes, wrenches: Floats) -> float:
-    """As a strut: its pins stay in its plane and are free to tilt. Pins in one line also keep it from rolling."""
+    """As a strut: its pins stay in its plane and keep it from rolling, but are free to tilt along it."""
     motions = shapes.at_pins.reshape(len(shapes.pins), 6, -1)
-    is_straight = abs(shapes.pins[:, 1]).max() < 0.1 * np.ptp(shapes.pins[:, 0])
-    held = [motions[0, :2], motions[1, 1:2], motions[:, 2], motions[: len(motions) * int(is_straight), 3]]
+    held = [motions[0, :2], motions[1, 1:2], motions[:, 2], motions[:, 3]]
     return _factor(shapes.stiffness, shapes.stiffened(wrenches), np.vstack(held))
 
 

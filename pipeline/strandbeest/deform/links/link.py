@@ -26,6 +26,8 @@ from strandbeest.kit.mass import sparse_core
 from strandbeest.linkage.solver import Floats
 
 _SOFTEST_CORE = 1e-3
+_NARROWEST_CORE_MM = 1.0
+"""A slicer fills a narrower gap solidly."""
 _CASES_AT_ONCE = 180
 
 
@@ -41,8 +43,9 @@ class PrintedLink:
     def meshed(cls, part: Part, design: Design, fineness: float = 1.0) -> "PrintedLink":
         """The walls and skins are solid. The core's stiffness goes with the square of the infill."""
         printing, outline = design.file.print, part.profile
-        cores = [core.outline for core in sparse_core(part, printing) if core.bottom < part.height / 2 < core.top]
-        cores = list(shapely.get_parts(cores))
+        core = [each.outline for each in sparse_core(part, printing) if each.bottom < part.height / 2 < each.top]
+        core = shapely.union_all(core).buffer(-_NARROWEST_CORE_MM / 2).buffer(_NARROWEST_CORE_MM / 2)
+        cores = [each for each in shapely.get_parts(core) if each.area and printing.infill < 1]
         skin = printing.solid_layers * printing.layer_height if cores else part.height / 4
         levels = np.interp(
             np.linspace(0, 3, 3 * int(np.ceil(fineness)) + 1), range(4), [0, skin, part.height - skin, part.height]

@@ -17,7 +17,7 @@ _SLOWEST_SHARE = 0.1
 def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
     """Every leg's last whole turn."""
     design, linkage = kit.design, kit.design.linkage
-    if not is_upright(rollout) or rollout.samples.motor_angle[-1].min() < 3.9 * np.pi:
+    if not is_upright(rollout) or rollout.samples.motor_angle[-1].min() < 3 * np.pi:
         raise CheckError("The walker falls over or stalls in MuJoCo, so it has no walking loads. Try `simulate` first.")
 
     def in_machine(forces: Floats) -> Floats:
