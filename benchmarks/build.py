@@ -1,4 +1,4 @@
-"""Builds beside the import of CadQuery, and the commands that must answer at once."""
+"""Builds beside the import of CadQuery, and each linkage beside Jansen's."""
 
 import tempfile
 
@@ -19,7 +19,6 @@ def commands() -> None:
             "`build`, scale 2": strandbeest("build", "--out", f"{folder}/large", "--set", "scale=2"),
             "`build`, unchanged": strandbeest("build", "--out", f"{folder}/8", repeats=3),
         }
-        costs |= {f"`{command}`": strandbeest(command, repeats=3) for command in ("--help", "path", "mobility")}
     table(
         ["Work", "CPU s", "Wall s", "Peak MB", "CPU over the import's"],
         ([name, cost.cpu_s, cost.wall_s, round(cost.peak_mb), cost.cpu_s / peer.cpu_s] for name, cost in costs.items()),

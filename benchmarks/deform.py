@@ -1,38 +1,21 @@
-"""Link stress beside CalculiX, and the cost of larger meshes."""
+"""Link stress beside CalculiX, on the usual mesh and on one of ten times the unknowns."""
 
 import resource
 import tempfile
 import time
 from pathlib import Path
 
-import cadquery as cq
-import strandbeest as product
+import strandbeest
 from calculix import solve_in_calculix
 from strandbeest.deform.links.link import PrintedLink
 from strandbeest.study.stress import loads
 from strandbeest.study.stress.margins import PrintedLeg
 
-from benchmarks.timing import strandbeest, table
-
-
-def commands() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        cq.exporters.export(cq.Workplane().box(100, 20, 10).faces(">Z").hole(8), solid := f"{folder}/bar.step")
-        bend = ("deform", solid, "--wall=-45,0,0,1,0,0", "--gravity", "--out", f"{folder}/bar.vtu", "--resolution")
-        costs = {
-            "`stress`": strandbeest("stress", "--out", folder),
-            "`stress --fineness 2`": strandbeest("stress", "--out", folder, "--fineness", 2),
-            "`deform`, 4 mm": strandbeest(*bend, 4),
-            "`deform`, 1.5 mm": strandbeest(*bend, 1.5),
-        }
-    table(
-        ["Work", "CPU s", "Wall s", "Peak MB"],
-        ([name, each.cpu_s, each.wall_s, round(each.peak_mb)] for name, each in costs.items()),
-    )
+from benchmarks.timing import table
 
 
 def beside_calculix() -> None:
-    kit = product.make_kit(product.load_design())
+    kit = strandbeest.make_kit(strandbeest.load_design())
     printed = PrintedLeg(kit)
     links, leg = printed.links, printed.statics
     wrenches, rows = loads.stalled(kit, leg)[:360, leg.on("k")], []
@@ -62,4 +45,4 @@ def _calculix_s(link: PrintedLink, cases: object) -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-PARTS = (commands, beside_calculix)
+PARTS = (beside_calculix,)

@@ -14,6 +14,7 @@ _TOLERANCE = 1e-7
 _ROUNDING = 1e-9
 """Of the model's size: about where rounding errors take over."""
 _SLOW = 0.3
+_PROBES = 12
 
 Imbalance = Callable[[Floats], Floats]
 Slope = Callable[[Floats], sparse.csr_array]
@@ -25,6 +26,7 @@ class Newton:
     def __init__(self, follow: sparse.csr_array, unknown: np.ndarray) -> None:
         self.follow = follow
         self._factor: Factor | None = None
+        self._factored_at: Floats | None = None
         self.spread = sparse.kron(follow[:, unknown], sparse.eye_array(3), "csr")
 
     def reduced(self, matrix: sparse.csr_array) -> sparse.csr_array:
@@ -43,7 +45,7 @@ class Newton:
             change = None if self._factor is None else self._change(self._factor, imbalance(positions))
             if change is None or not abs(change).max() < _SLOW * before:
                 # An old factor can badly mislead a stiff body that turns, so its last step is taken back.
-                positions, self._factor = trusted, None
+                positions, self._factor, self._factored_at = trusted, None, trusted
                 try:
                     self._factor = Factor(self.reduced(slope(positions)))
                 except (RuntimeError, np.linalg.LinAlgError):  # singular
@@ -59,6 +61,18 @@ class Newton:
                 break
         self.forget()
         return None
+
+    def is_stable(self, stiffness: sparse.csr_array, unstressed: Floats) -> bool:
+        """Whether the stiffness is positive. It is, with no new factor, if it is close to the `unstressed` one."""
+        matrix = self.reduced(stiffness)
+        if self._factor and self._factored_at is not None and np.allclose(self._factored_at, unstressed, 0, 1e-9):
+            error = np.random.default_rng(0).normal(size=matrix.shape[0])
+            for _ in range(_PROBES):  # this dies away in every shape only if no shape has lost its stiffness
+                error -= self._factor.solve(matrix @ error)
+                if abs(error).max() < _ROUNDING:
+                    return True
+        self.forget()
+        return not matrix.shape[0] or Factor(matrix).is_positive
 
     def _change(self, factor: Factor, imbalance: Floats) -> Floats:
         return (self.spread @ factor.solve(self.spread.T @ imbalance.ravel())).reshape(-1, 3)

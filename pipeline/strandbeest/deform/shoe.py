@@ -24,10 +24,10 @@ class Arch:
 
     def stiffness_n_mm(self, swing_deg: float) -> float:
         """Against frictionless ground, with the compliance averaged over the directions that it is met from."""
-        tilts = np.radians(swing_deg) * np.array([-2 / 3, 0, 2 / 3])
+        tilts = np.radians(swing_deg) * np.array([0, 2 / 3])  # the second stands for its mirror image too
         downs = np.column_stack([np.cos(tilts), np.sin(tilts), 0 * tilts])
         forces = list(pressing_forces(self.mesh, self.material, self.held, downs, PRESSED_MM))
-        return float(1 / np.mean(PRESSED_MM / np.array(forces)))
+        return float(1 / np.average(PRESSED_MM / np.array(forces), weights=(1, 2)))
 
 
 @lru_cache(maxsize=64)

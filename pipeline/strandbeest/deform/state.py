@@ -135,15 +135,13 @@ class State:
                 ),  # type: ignore[misc]
                 system.stiffness,
             )
-            newton.forget()
-            if found is not None and (
-                not newton.spread.shape[1] or Factor(newton.reduced(system.stiffness(found))).is_positive
-            ):
+            if found is not None and newton.is_stable(system.stiffness(found), system.start):
                 positions, done, step = found, share, 2 * step
             elif (step := (share - done) / 2) < _SMALLEST_SHARE:
                 raise CheckError(
                     f"No stable rest was found past {done:.0%} of the load: it buckles or collapses. Lower the load."
                 )
+        newton.forget()
         self._positions, self._velocities, self._rates = positions, np.zeros_like(positions), []
         self._check(check)
 

@@ -18,7 +18,7 @@ from strandbeest.deform.shapes import Shape
 from strandbeest.errors import InputError
 from strandbeest.linkage.solver import Floats
 
-MOST_UNKNOWNS = 250_000
+MOST_UNKNOWNS = 200_000
 MOST_STEP_MB = 50
 ROUND_A_HOLE = 20
 """Elements. With fewer, the stress at a hole's edge comes out low."""

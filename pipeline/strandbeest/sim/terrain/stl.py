@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-from trimesh.exchange import stl
 
 from strandbeest.errors import InputError
 from strandbeest.linkage.solver import Floats
@@ -27,6 +26,8 @@ def read_stl(path: Path, grid: int) -> Survey:
 
 
 def _triangles(path: Path) -> Floats:
+    from trimesh.exchange import stl  # slow to import, and no other terrain needs it
+
     with path.open("rb") as file:
         try:
             loaded = stl.load_stl_binary(file)
