@@ -1,12 +1,13 @@
 import inspect
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 import strandbeest
 import typer
-from helpers import ROOT
+from helpers import ROOT, cli
 from strandbeest import check_kit, load_design, make_kit
 from strandbeest.cli import app
 from strandbeest.design.write import design_values
@@ -60,3 +61,24 @@ def test_every_option_is_in_the_reference():
         row = next((line for line in reference.splitlines() if line.startswith(f"| `{name}")), "")
         options = [each.opts[0] for each in command.params if each.opts[0].startswith("--")]
         assert row and all(f"`{option}`" in row or option in shared for option in options), name
+
+
+def commands_in(page):
+    lines = re.findall(r"^    strandbeest ([a-z].*)", page.read_text(), re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines if "..." not in line]
+
+
+@pytest.mark.parametrize("words", [words for page in PAGES for words in commands_in(page)], ids=" ".join)
+def test_each_command_in_the_manual_parses(words):
+    command = typer.main.get_command(app)
+    while hasattr(command, "commands"):
+        command, words = command.commands[words[0]], words[1:]
+    assert command.make_context("strandbeest", list(words))
+
+
+@pytest.mark.slow
+def test_the_readmes_commands_run_in_order(tmp_path):
+    for words in commands_in(ROOT / "README.md"):
+        if words != ["optimize"]:  # it takes minutes, and has its own tests
+            result = cli(*words, cwd=tmp_path)
+            assert result.returncode == 0, (words, result.stderr)

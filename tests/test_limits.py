@@ -26,7 +26,7 @@ def capped():
         ("terrain bumps --grid 2001", 0, "2000"),
         ("simulate --seconds 601", 0, "600"),
         ("mobility --legs 65", 0, "64"),
-        ("tolerance --samples 2000001", 0, "2,000,000"),
+        ("tolerance --samples 2000001", 0, "2000000"),
         ("sweep --vary scale=1:2:99999 --vary lengths.m=13:15:99999", 0, "limit"),
     ],
 )

@@ -36,7 +36,11 @@ def deform(
     )
     from strandbeest.deform import Material
 
-    made_of = Material(*common.numbers("--material", material, 3)) if "," in material else Material.named(material)  # type: ignore[arg-type]
+    if "," in material:
+        modulus, ratio, density = common.numbers("--material", material, 3)
+        made_of = Material(modulus, ratio, density)
+    else:
+        made_of = Material.named(material)
     from strandbeest.study.bend import bend
 
     with common.shown_progress() as progress:

@@ -1,6 +1,7 @@
 """Parts that bend, by finite elements. Lengths are in mm, forces in N and stresses in MPa; loads come in as arguments.
 
-`fem/` is the numerics, `model` and `state` the deformable model, `links/` a printed leg, and `shoe` a soft foot.
+`fem/` is the numerics, `links/` a printed leg and `shoe` a soft foot. A `model` becomes a `system` of equations, whose
+`state` changes by `statics` or `dynamics`.
 """
 
 from importlib.util import find_spec

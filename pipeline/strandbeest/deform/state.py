@@ -1,4 +1,4 @@
-"""Where a model's bodies are and how they move: solved for rest, or stepped in time."""
+"""Where a model's bodies are, how fast they move, and what follows from that."""
 
 import os
 import tempfile
@@ -8,13 +8,12 @@ from pathlib import Path
 import meshio
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, eigsh
 
+from strandbeest.deform import statics
+from strandbeest.deform.dynamics import Stepper
 from strandbeest.deform.fem import laws
 from strandbeest.deform.fem.elements import Elements
 from strandbeest.deform.fem.mesh import TetMesh
-from strandbeest.deform.fem.solvers import Factor
 from strandbeest.deform.model import BodyId, DeformableModel, RigidBody
 from strandbeest.deform.newton import Newton
 from strandbeest.deform.shapes import checked_numbers
@@ -25,8 +24,6 @@ from strandbeest.output.folder import write_file
 
 MOST_STRAIN = {"corotated": 0.2, "neo-hookean": 1.0, "linear": 0.05}
 """Where each law stops being a fair model. For the linear one, rotation counts as strain."""
-_STAGE = 1 - 0.5**0.5
-_SMALLEST_SHARE = 1 / 64
 
 Key = BodyId | str
 
@@ -38,8 +35,7 @@ class State:
         self.model, self.time_s, self._system = model, 0.0, System(model)
         self._positions, self._velocities = self._system.start.copy(), np.zeros_like(self._system.start)
         self._disabled: set[BodyId] = set()
-        self._newton, self._stage_s = Newton(*self._system.ties(self._disabled)), 0.0
-        self._rates: list[Floats] = []
+        self._stepper: Stepper | None = None
         self._at_nodes = cache(lambda body: Elements.of(body.mesh, None))
 
     def positions_mm(self, body: Key) -> Floats:
@@ -55,14 +51,13 @@ class State:
         self._positions[self._rows(body)] = checked_numbers(
             "Positions", positions_mm, self.model[body].mesh.points.shape
         )
-        self._newton.forget()
-        self._rates = []
+        self._stepper = None
 
     def set_velocities(self, body: Key, velocities_mm_s: ArrayLike) -> None:
         self._velocities[self._rows(body)] = checked_numbers(
             "Velocities", velocities_mm_s, self.model[body].mesh.points.shape
         )
-        self._rates = []
+        self._stepper = None
 
     def is_enabled(self, body: Key) -> bool:
         return self.model[body].id not in self._disabled
@@ -71,7 +66,7 @@ class State:
         """A disabled body is frozen where it is, and its constraints let go."""
         (self._disabled.discard if enabled else self._disabled.add)(self.model[body].id)
         self._velocities[self._rows(body)] *= enabled
-        self._newton, self._rates = Newton(*self._system.ties(self._disabled)), []
+        self._stepper = None
 
     def pose(self, rigid: RigidBody) -> Floats:
         if rigid not in self._system.blocks:
@@ -120,60 +115,21 @@ class State:
 
     def solve_static(self, check: bool = True) -> None:
         """Come to rest under the loads and poses of `time_s`. With `check`, any of `faults` is an error."""
-        system, newton = self._system, self._newton
-        system.require_held(self._disabled)
-        start = positions = self._positions
-        unloaded, moved = system.resistance(start), system.driven(start, self.time_s) - start
-        done, step = 0.0, 1.0
-        while done < 1:  # a load that Newton's method cannot take at once goes on in shares
-            share, self._stage_s = min(1, done + step), 0.0
-            newton.forget()
-            found = newton.solve(
-                self._guess(positions, (share - done) * moved),
-                lambda at, share=share: (
-                    system.resistance(at) - (1 - share) * unloaded - share * system.loads(at, self.time_s)
-                ),  # type: ignore[misc]
-                system.stiffness,
-            )
-            if found is not None and newton.is_stable(system.stiffness(found), system.start):
-                positions, done, step = found, share, 2 * step
-            elif (step := (share - done) / 2) < _SMALLEST_SHARE:
-                raise CheckError(
-                    f"No stable rest was found past {done:.0%} of the load: it buckles or collapses. Lower the load."
-                )
-        newton.forget()
-        self._positions, self._velocities, self._rates = positions, np.zeros_like(positions), []
+        self._system.require_held(self._disabled)
+        self._positions = statics.rest(self._system, self._newton(), self._positions, self.time_s)
+        self._velocities, self._stepper = np.zeros_like(self._positions), None
         self._check(check)
 
     def step(self, seconds: float, check: bool = True) -> None:
-        """One implicit step of second order, by TR-BDF2. Vibrations too fast for the step die away."""
-        if not 1e-12 <= seconds <= 1e6:
-            raise InputError(f"A step of {seconds} s: it should be above 0.")
-        start, stage_s = [self._positions, self._velocities, *self._system.strains(self._positions)], _STAGE * seconds
-        if self._rates:
-            leaning, first_s = (
-                [each + stage_s * rate for each, rate in zip(start, self._rates, strict=True)],
-                2 * stage_s,
-            )
-        else:  # with no acceleration known yet, the first stage is backward Euler instead
-            leaning, first_s = start, stage_s
-        first = self._stage(leaning, stage_s, self.time_s + first_s)
-        onward = [old + (seconds - stage_s) / first_s * (new - old) for old, new in zip(start, first, strict=True)]
-        end = self._stage(onward, stage_s, self.time_s + seconds)
-        self._rates = [(new - old) / stage_s for old, new in zip(onward, end, strict=True)]
-        self._positions, self._velocities = end[:2]
+        self._stepper = self._stepper or Stepper(self._system, self._newton())
+        self._positions, self._velocities = self._stepper.step(self._positions, self._velocities, self.time_s, seconds)
         self.time_s += seconds
         self._check(check)
 
     def frequencies_hz(self, count: int = 1) -> Floats:
         """The lowest, of small vibrations about the present positions."""
         self._system.require_held(self._disabled)
-        stiffness, mass = map(self._newton.reduced, (self._system.stiffness(self._positions), self._system.mass))
-        if not 1 <= count < min(100, mass.shape[0]):
-            raise InputError(f"{count} frequencies: ask for 1 to {min(100, mass.shape[0]) - 1}.")
-        inverse = LinearOperator(mass.shape, Factor(stiffness).solve, dtype=float)
-        squares = eigsh(stiffness, count, mass, 0, v0=np.ones(mass.shape[0]), OPinv=inverse, return_eigenvectors=False)
-        return np.sqrt(np.sort(squares)) / (2 * np.pi)
+        return statics.frequencies_hz(self._system, self._newton(), self._positions, count)
 
     def write_vtu(self, body: Key, path: str | os.PathLike[str]) -> None:
         """For ParaView: the reference mesh, with displacement and stress at each vertex."""
@@ -188,37 +144,8 @@ class State:
             meshio.write_points_cells(f"{folder}/body.vtu", mesh.points, cells, values)
             write_file(Path(path), Path(folder, "body.vtu").read_bytes())
 
-    def _stage(self, start: list[Floats], seconds: float, time_s: float) -> list[Floats]:
-        system, (positions, velocities, *strains) = self._system, start
-        if seconds != self._stage_s:
-            self._newton.forget()
-        coasted, self._stage_s = positions + seconds * velocities, seconds
-
-        def imbalance(at: Floats) -> Floats:
-            inertia = (system.mass @ (at - coasted).ravel()).reshape(-1, 3) / seconds**2
-            return (
-                inertia
-                + system.drag(at, at - positions, strains) / seconds
-                + system.resistance(at)
-                - system.loads(at, time_s)
-            )
-
-        def slope(at: Floats) -> sparse.csr_array:
-            return system.stiffness(at) + system.damping(at, strains) / seconds + system.mass / seconds**2
-
-        found = self._newton.solve(system.driven(coasted, time_s), imbalance, slope)
-        if found is None:
-            raise CheckError(f"The step from {self.time_s:g} s did not converge. Take shorter steps.")
-        return [found, (found - positions) / seconds, *system.strains(found)]
-
-    def _guess(self, positions: Floats, moved: Floats) -> Floats:
-        """Free vertices go along with driven ones, as they would if the body were linear."""
-        newton, moved = self._newton, self._newton.follow @ (positions + moved) - positions
-        if not newton.spread.shape[1] or abs(moved).max() < 1e-9:
-            return positions + moved
-        stiffness = self._system.stiffness(positions)
-        along = Factor(newton.reduced(stiffness)).solve(newton.spread.T @ (stiffness @ moved.ravel()))
-        return positions + moved - (newton.spread @ along).reshape(-1, 3)
+    def _newton(self) -> Newton:
+        return Newton(*self._system.ties(self._disabled))
 
     def _rows(self, body: Key) -> slice:
         return self._system.blocks[self.model[body].id].rows

@@ -35,9 +35,11 @@ class System:
         self._for_loads = {body.id: Elements.of(body.mesh, 5) for body in model.bodies}
         starts: list[Floats] = [np.empty((0, 3))]
 
-        def add(key: BodyId | RigidBody, start: Floats, *rest: Elements | Material | sparse.csr_array) -> None:
+        def add(
+            key: BodyId | RigidBody, start: Floats, elements: Elements, material: Material, mass: sparse.csr_array
+        ) -> None:
             first = sum(map(len, starts))
-            self.blocks[key] = Block(slice(first, first + len(start)), *rest)  # type: ignore[arg-type]
+            self.blocks[key] = Block(slice(first, first + len(start)), elements, material, mass)
             starts.append(start)
 
         for body in model.bodies:
