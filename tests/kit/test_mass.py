@@ -39,7 +39,7 @@ def test_solid_tensors_agree_with_trimesh_and_with_the_outlines(made):
 
 def test_a_sparse_core_moves_mass_to_the_skin(kit):
     web = next(part for part in kit.quantities if part.name == "web-end")
-    full, sparse = (as_made(web, outline_volume(web), Printing(infill=infill), 1) for infill in (1, 0))
+    full, sparse = (as_made(web, outline_volume(web), Printing(infill=infill), "pla") for infill in (1, 0))
     assert sparse.mass < 0.8 * full.mass
     assert np.all(np.diag(sparse.tensor) / sparse.mass > np.diag(full.tensor) / full.mass)
 

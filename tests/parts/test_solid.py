@@ -4,9 +4,9 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strandbeest.kit.solids import mesh_of
-from strandbeest_parts.cad.lettering import letters
 from strandbeest_parts.cad.solid import solid
 from strandbeest_parts.cad.wires import face
+from strandbeest_parts.lettering import letters
 from strandbeest_parts.link import Bar, Eye, link
 from strandbeest_parts.outline import bar, bow
 
