@@ -1,6 +1,7 @@
 """The options and the printing that all commands share."""
 
 import json
+import signal
 import sys
 import time
 from collections.abc import Iterator, Mapping
@@ -87,6 +88,25 @@ def print_rows(rows: Mapping[str, object]) -> None:
 
 
 @contextmanager
+def _interrupts_remembered() -> Iterator[list[int]]:
+    """CadQuery's imports can swallow a Ctrl-C or turn it into another error, so a list of them is kept."""
+    caught: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        caught.append(number)
+        raise KeyboardInterrupt
+
+    usual = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, interrupt if usual is signal.default_int_handler else usual)
+    try:
+        yield caught
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if caught:
+            raise KeyboardInterrupt
+
+
+@contextmanager
 def shown_progress() -> Iterator[Progress]:
     """A line for each stage on standard error. The time left is a bar on a terminal, and else a line now and then."""
     from rich import progress as bars
@@ -95,14 +115,19 @@ def shown_progress() -> Iterator[Progress]:
     console = Console(stderr=True)
     columns = (bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
     # With no thread of its own to refresh it, it is safe to fork workers under.
-    with bars.Progress(
-        *columns, console=console, transient=True, auto_refresh=False, disable=not sys.stderr.isatty()
-    ) as bar:
+    with (
+        _interrupts_remembered() as interrupts,
+        bars.Progress(
+            *columns, console=console, transient=True, auto_refresh=False, disable=not sys.stderr.isatty()
+        ) as bar,
+    ):
         task = bar.add_task("", total=1)
         current, said_at = "", 0.0
 
         def show(stage: str, done: float) -> None:
             nonlocal current, said_at
+            if interrupts:
+                raise KeyboardInterrupt
             if stage != current:
                 current, said_at = stage, time.monotonic()
                 console.print(stage, markup=False, highlight=False, soft_wrap=True)

@@ -1,5 +1,6 @@
 """From solids and outlines to tetrahedra, through Netgen."""
 
+import io
 import json
 import os
 import subprocess
@@ -112,12 +113,15 @@ def _netgen(
     job = {"dimension": dimension, "size": size, "order": order, "per_radian": round_a_hole / 2 / np.pi, "finer": finer}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        shape.exportBrep(str(folder / "shape.brep"))
+        shape.exportBrep(brep := io.BytesIO())
+        (folder / "shape.brep").write_bytes(brep.getvalue())
         (folder / "job.json").write_text(json.dumps(job | {"grading": 0.35 if finer else 0.6}, default=float))
         try:
             command = [sys.executable, "-P", netgen_job.__file__, name]
             subprocess.run(command, capture_output=True, timeout=_MOST_SECONDS, check=True, cwd=folder)
         except subprocess.SubprocessError as error:
+            if getattr(error, "returncode", 0) == netgen_job.CANNOT_WRITE:
+                raise OSError(f"Cannot write a mesh into {folder.parent}. Is the disk full?") from None
             cause = f"took over {_MOST_SECONDS} s" if isinstance(error, subprocess.TimeoutExpired) else "failed"
             raise InputError(
                 f"The solid cannot be meshed at {size:g} mm: Netgen {cause}. Remove slivers and tiny edges in CAD, or "

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+CANNOT_WRITE = 74
+
 
 def main(folder: Path) -> None:
     from netgen import meshing, occ
@@ -21,7 +23,10 @@ def main(folder: Path) -> None:
     if job["order"] == 2:
         mesh.SecondOrder()
     cells = (mesh.Elements2D() if job["dimension"] == 2 else mesh.Elements3D()).NumPy()
-    np.savez(folder / "mesh.npz", points=mesh.Coordinates(), cells=cells["nodes"] - 1)
+    try:
+        np.savez(folder / "mesh.npz", points=mesh.Coordinates(), cells=cells["nodes"] - 1)
+    except OSError:
+        sys.exit(CANNOT_WRITE)
 
 
 if __name__ == "__main__":
