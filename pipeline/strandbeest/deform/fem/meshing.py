@@ -102,7 +102,7 @@ def mesh_plate(faces: Sequence[Any], levels: Sequence[float], size: float, round
 def _limit(unknowns: float, resolution_mm: float) -> None:
     if unknowns > MOST_UNKNOWNS:
         raise InputError(
-            f"A resolution of {resolution_mm:g} mm needs {unknowns:.2g} unknowns or more, and the limit is "
+            f"A resolution of {resolution_mm:g} mm needs {unknowns:,.0f} unknowns or more, and the limit is "
             f"{MOST_UNKNOWNS:,}. Use a coarser resolution, or a solid with fewer small curves."
         )
 
