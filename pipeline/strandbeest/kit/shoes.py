@@ -22,7 +22,7 @@ _LEAST_UNDERCUT = 0.06
 def stance(design: Design, foot: str) -> tuple[complex, int]:
     """The ground's middle direction in the foot's link, and how many degrees it swings to either side."""
     height = design.turn.pins[foot].imag
-    direction = design.turn.pose(design.linkage.bodies_with(foot)[0])[1]
+    direction = design.turn.pose(design.linkage.link_of(foot))[1]
     downs = -1j / direction[height < height.min() + _STANCE_SHARE * np.ptp(height)]
     swing = np.angle(downs / downs.mean())
     middle = np.degrees(np.angle(downs.mean()) + (swing.min() + swing.max()) / 2)

@@ -122,9 +122,12 @@ class Linkage(Table):
     def feet_per_pin(self) -> int:
         return len(self.feet) * len(self.hands)
 
-    def feet_on(self, link: str) -> list[str]:
+    def link_of(self, foot: str) -> str:
         """A foot that is also a joint belongs to the first link that lists it."""
-        return [foot for foot in self.feet if self.bodies_with(foot)[0] == link]
+        return self.bodies_with(foot)[0]
+
+    def feet_on(self, link: str) -> list[str]:
+        return [foot for foot in self.feet if self.link_of(foot) == link]
 
     def bodies_with(self, *pins: str) -> list[str]:
         return [body for body, own in self.bodies.items() if set(pins) <= set(own)]

@@ -73,7 +73,7 @@ def no_slip_travel_mm(
         for mirrored in linkage.hands:
             motion = solve(linkage, lengths, whole_turn(720) + phase, mirrored)
             for foot in linkage.feet:
-                centre, (_, direction) = motion.pins[foot], motion.pose(linkage.bodies_with(foot)[0])
+                centre, (_, direction) = motion.pins[foot], motion.pose(linkage.link_of(foot))
                 onward = np.roll(centre, -1)
                 heights.append((centre + onward).imag)
                 rolled = foot_radius_mm * np.angle(np.roll(direction, -1) / direction)

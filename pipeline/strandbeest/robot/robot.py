@@ -3,7 +3,7 @@
 In the zero pose every loop is closed and every body's axes are the world's, so a joint needs only a position.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -159,6 +159,9 @@ class Robot:
     @property
     def meshes_used(self) -> list[str]:
         return sorted({shape.mesh for body in self.bodies for shape in body.visuals + body.colliders if shape.mesh})
+
+    def without_visuals(self) -> "Robot":
+        return replace(self, bodies=tuple(replace(body, visuals=()) for body in self.bodies))
 
     def mesh_of(self, visual: Shape) -> Mesh:
         if visual.mesh:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 
 import jinja2
 import numpy as np
@@ -28,8 +27,7 @@ def _shoe_springs(robot: Robot) -> dict[str, Floats]:
     import mujoco
 
     assert robot.shoe
-    bare = tuple(replace(body, visuals=()) for body in robot.bodies)
-    model = mujoco.MjModel.from_xml_string(mjcf(replace(robot, bodies=bare, shoe=None)))
+    model = mujoco.MjModel.from_xml_string(mjcf(replace(robot.without_visuals(), shoe=None)))
     spring = np.array([robot.shoe.stiffness, robot.shoe.damping]) / 2  # for an impedance of a half
     return {foot.body: -spring * model.body(foot.body).invweight0[0] for foot in robot.feet}
 
@@ -92,7 +90,6 @@ def _closure_terms(robot: Robot) -> Iterator[tuple[Closure, list[tuple[Joint, fl
         yield closure, [(joint, rate) for joint, rate in zip(robot.joints, rates, strict=True) if abs(rate) > 1e-9]
 
 
-@cache
 def _templates() -> jinja2.Environment:
     return environment(
         numbers=_numbers,

@@ -125,7 +125,7 @@ def _wilson_interval(hits: int, count: int) -> tuple[float, float]:
 def _ranked_joints(design: Design) -> list[JointEffect]:
     linkage, motion = design.linkage, design.motion(whole_turn(120))
     foot = linkage.feet[0]
-    slack = leg_slack(motion, design.hole_clearances)[linkage.bodies_with(foot)[0]]
+    slack = leg_slack(motion, design.hole_clearances)[linkage.link_of(foot)]
     by_hole = dict(zip(linkage.holes, slack.furthest(motion.pins[foot]).T, strict=True))
     effects = []
     for name, joint in linkage.joints.items():

@@ -38,7 +38,7 @@ class Leg:
         return slice(own[0], own[-1] + 1)
 
     def foot_place(self, foot: str) -> int:
-        return self.places.index((self.motion.linkage.bodies_with(foot)[0], foot))
+        return self.places.index((self.motion.linkage.link_of(foot), foot))
 
     def in_links(self, wrenches: Floats) -> Floats:
         """From the leg's axes."""

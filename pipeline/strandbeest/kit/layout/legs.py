@@ -34,7 +34,7 @@ def lay_legs(kit: Pieces, spacing: Spacing, plan: Plan, links: Mapping[str, Part
             for link, part in links.items()
         }
         for foot, shoe in shoes_for(spacing.design, links).items():
-            shod = laid[linkage.bodies_with(foot)[0]]
+            shod = laid[linkage.link_of(foot)]
             kit.pieces.append(replace(shod, part=shoe, axes=frozenset({axes[foot]})))
         for pin in linkage.screw_pins:
             head_inward = layering.heads_inward[pin] != mirrored

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 import mujoco
 import numpy as np
@@ -20,7 +19,7 @@ LARGEST_STEP_S = 0.005
 
 def mujoco_model(robot: Robot, terrain: Terrain | None = None) -> mujoco.MjSpec:
     """Without the visuals, which take no part in the physics."""
-    bare = replace(robot, bodies=tuple(replace(body, visuals=()) for body in robot.bodies))
+    bare = robot.without_visuals()
     spec = mujoco.MjSpec.from_string(mjcf(bare), assets=mesh_files(bare))
     if terrain:
         rows, columns = terrain.heights.shape

@@ -44,7 +44,8 @@ def largest_payload(kit: Kit, leg: PrintedLeg) -> tuple[int, str]:
             limit = limit_in(walk, loading)
         except StrandbeestError:
             limit = "it falls over or stalls"
-        limits.update({steps: limit} if limit else {})
+        if limit:
+            limits[steps] = limit
         return not limit
 
     safe, tried = 0, _FIRST_TRY_G // _STEP_G
