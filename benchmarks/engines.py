@@ -1,13 +1,10 @@
 """The engines against each other, and `simulate` against the bare engine."""
 
-import tempfile
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import mujoco
 import numpy as np
-import trimesh
 from strandbeest import load_design, load_terrain, make_kit, simulate
 from strandbeest.design.load import parse_changes
 from strandbeest.robot.robot import Robot
@@ -132,20 +129,4 @@ def feet() -> None:
     table(["Ground", "Contact", "CPU over the hull's", "Distance", "Bob", "Mean torque"], rows)
 
 
-def terrain() -> None:
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        for side in (225, 709):
-            x, y = np.indices((side, side)).reshape(2, -1)
-            corner = (x * side + y)[(x < side - 1) & (y < side - 1)]
-            faces = (corner[:, None, None] + [[0, side, side + 1], [0, side + 1, 1]]).reshape(-1, 3)
-            path = Path(folder) / "ground.stl"
-            trimesh.Trimesh(np.column_stack([x, y, 9 * np.sin(x / 20) * np.cos(y / 30)]), faces, process=False).export(
-                path
-            )
-            cost = strandbeest("terrain", path, "--out", path.with_suffix(".csv"))
-            rows.append([f"{len(faces):,}", cost.wall_s, round(cost.peak_mb)])
-    table(["Triangles", "`terrain`, wall s", "Peak MB"], rows)
-
-
-PARTS = (overhead, beside_simscape, feet, terrain, agreement)
+PARTS = (overhead, beside_simscape, feet, agreement)

@@ -1,4 +1,4 @@
-"""Made-up ground. Each function gives a shape of any height, and the caller scales it to the wanted relief."""
+"""Made-up ground. Each function gives a shape of any height, for the caller to scale."""
 
 import numpy as np
 from scipy import ndimage
@@ -21,7 +21,10 @@ def steps(grid: int, size_mm: float, random: np.random.Generator) -> Floats:
     """Equal risers toward +x, on treads of uneven length. The start is in the middle of one."""
     treads = _TREAD_MM * random.uniform(0.8, 1.2, (2, int(size_mm / _TREAD_MM) + 1))
     edges = np.sort((np.cumsum(treads, axis=1) - _TREAD_MM / 3) * [[-1], [1]], axis=None)
-    return np.tile(np.searchsorted(edges, np.linspace(-size_mm / 2, size_mm / 2, grid)).astype(float), (grid, 1))
+    return np.tile(
+        np.searchsorted(edges, np.linspace(-size_mm / 2, size_mm / 2, grid)).astype(float),
+        (grid, 1),
+    )
 
 
 def bumps(grid: int, size_mm: float, random: np.random.Generator) -> Floats:
@@ -36,7 +39,8 @@ def craters(grid: int, size_mm: float, random: np.random.Generator) -> Floats:
     x, y = np.meshgrid(*[np.linspace(0, size_mm, grid)] * 2, sparse=True)
     heights = np.zeros((grid, grid))
     for _ in range(int(np.clip(_CRATERS_PER_M2 * (size_mm / 1000) ** 2, 1, _MOST_CRATERS))):
-        radius, (east, north) = random.uniform(*_CRATER_RADII_MM), random.uniform(0, size_mm, 2)
+        radius = random.uniform(*_CRATER_RADII_MM)
+        east, north = random.uniform(0, size_mm, 2)
         away = np.hypot(x - east, y - north) / radius
         heights += radius * np.where(away < 1, away**2 - 0.75, 0.25 / np.maximum(away, 1) ** 4)
     return heights
