@@ -1,12 +1,14 @@
-# PyBullet has wheels only up to Python 3.11. On a later Python it compiles, which takes some minutes.
+# PyBullet has a wheel only for Python 3.11 on Linux. Elsewhere it is compiled, if it can be.
 PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
+export DESIGN
+
 .PHONY: build test test-slow test-all lint bench pins
 
 build: .venv/installed
-	$(BIN)/strandbeest build $(DESIGN)
+	$(BIN)/strandbeest build $${DESIGN:+"$$DESIGN"}
 
 test: .venv/installed-extras
 	$(BIN)/pytest -n 2 -m "not slow"
@@ -36,6 +38,9 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv, which takes a few minutes the first time"
 	$(INSTALL) .
+	@echo "Adding PyBullet, which takes some minutes more if it has to be compiled"
+	@$(INSTALL) ".[pybullet]" > .venv/pybullet.log 2>&1 || \
+		echo "PyBullet could not be compiled (see .venv/pybullet.log), so MuJoCo alone will judge builds"
 	@touch $@
 
 .venv/installed-extras: pyproject.toml constraints.txt | $(BIN)/pip

@@ -57,7 +57,7 @@ def accuracy() -> None:
         errors.setdefault("falls in one engine only", []).append(float(full.upright != reduced.upright))
         if not (full.upright and reduced.upright):
             continue
-        rpm = (design.file.drive.rpm, design.file.drive.rpm / 2)
+        rpm = (design.rpm, design.rpm / 2)
         turns = [simulate(design, engine, rpm=rpm).figures.yaw_deg for engine in ("mujoco", "reduced")]
         for name, error in {
             "distance, 2%": (reduced.distance_m / full.distance_m - 1) / 0.02,
@@ -84,7 +84,7 @@ def accuracy() -> None:
 def stepping() -> None:
     rows = []
     for design in random_designs(3, seed=5):
-        fastest, speed = {}, design.file.drive.rpm * np.pi / 30
+        fastest, speed = {}, design.rpm * np.pi / 30
         model = mujoco_model(outline_robot(make_kit(design))).compile()
         bare, distance = bare_mujoco_s(model, 10, speed), simulate(design).figures.distance_m
         ours = min(simulate(design, "reduced").figures.stepping_cpu_s for _ in range(3))

@@ -1,11 +1,19 @@
-"""From carrier.toml to sliced plates and a shopping list, with checks on the way. It needs PrusaSlicer."""
+"""From carrier.toml to sliced plates and a shopping list, with checks on the way.
+
+    python carrier.py printer.ini
+
+printer.ini holds your printer and filament: in PrusaSlicer, File > Export > Export Config.
+Without it the plates are left unsliced, since G-code for no printer would not even heat the bed.
+"""
 
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import strandbeest
 
+profile = Path(sys.argv[1]).resolve(strict=True) if sys.argv[1:] else None
 design = strandbeest.load_design(Path(__file__).with_name("carrier.toml"))
 
 x_m = np.linspace(-1.5, 1.5, 3001)
@@ -16,12 +24,20 @@ assert strandbeest.stress(design, "carrier/stress")["max_payload_g"] >= 300, "th
 
 summary = strandbeest.build_walker(design, "carrier")
 assert summary["smoke"]["passed"], summary["smoke"]["failures"]
-for plate in summary["plates"]:
-    command = ["prusa-slicer", "--export-gcode", "--dont-arrange", "--load", "prusaslicer.ini", plate]
-    command += ["--output", plate.replace(".3mf", ".gcode")]
-    subprocess.run(command, cwd="carrier", check=True, capture_output=True)
+print("In simulation it crosses the sill.")
 
-print(f"In simulation it crosses the sill. {len(summary['plates'])} plates are sliced in carrier/plates. Buy:")
+for plate in summary["plates"]:
+    model = Path("carrier", plate)
+    if profile is None:
+        print(f"Open {model} in your slicer, or give this script your printer's profile.")
+        continue
+    # The plate brings its own layers, walls and infill, and leaves the rest to the profile.
+    gcode = model.with_suffix(".gcode")
+    command = ["prusa-slicer", "--export-gcode", "--dont-arrange", "--load", str(profile)]
+    subprocess.run([*command, model, "--output", gcode], check=True, capture_output=True)
+    print(f"Sliced {gcode}.")
+
+print("Buy:")
 for item in summary["bom"]:
     if item["kind"] != "printed" and not item["item"].startswith("payload"):
         print(f"{item['quantity']:4} × {item['item']}")

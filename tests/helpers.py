@@ -30,4 +30,13 @@ def cli_json(*arguments, **options):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    """Every file, but for the notes of which command wrote what."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.parent.name != ".strandbeest")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def cli_without(library, *arguments, **options):
+    """As if that library were not installed."""
+    script = f"import sys; sys.modules[{library!r}] = None; from strandbeest.cli import main; main()"
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, **options)

@@ -59,7 +59,7 @@ def outcome(seed, angles=4):
     except InputError as error:
         return f"refused: {next(rule for words, rule in RULES.items() if words in str(error))}"
     try:
-        files, summary = make_files(design)
+        files, summary = make_files(kit)
     except AssemblyError as error:
         rule = next(rule for words, rule in RULES.items() if words in str(error))
         if "crank angle of" in str(error):

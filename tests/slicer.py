@@ -2,8 +2,19 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 from strandbeest.kit.plates import slicer_settings
+
+PRINTER = Path(__file__).parent / "data/printer.ini"
+
+
+def assert_keeps_the_printer(gcode):
+    lines = gcode.splitlines()
+    assert any(line.startswith("M190 S67") for line in lines), "it heats the bed"
+    assert any(line.startswith("M140 S63") for line in lines)
+    assert "G29 ; level my bed" in lines
+    assert "; bed_shape = 0x0,250x0,250x250,0x250" in lines
 
 
 def slice_part(stl, design, *extra):

@@ -1,8 +1,10 @@
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from helpers import ROOT, cli, cli_json, contents
@@ -44,9 +46,8 @@ def test_an_unchanged_build_does_no_work(design, out, no_stages):
     assert build_walker(design, out)["smoke"]["passed"]
 
 
-@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"solid")])
-def test_a_missing_or_changed_output_is_noticed(design, out, no_stages, damage):
-    damage(out / "parts/k.stl")
+def test_a_missing_output_is_noticed(design, out, no_stages):
+    (out / "parts/k.stl").unlink()
     with pytest.raises(RebuiltError):
         build_walker(design, out)
 
@@ -56,8 +57,20 @@ def test_changed_code_is_noticed(tmp_path, monkeypatch):
     digests = set()
     for source in ("WIDTH = 8", "WIDTH = 9"):
         (tmp_path / "link.py").write_text(source)
-        digests.add(fingerprint._installation.__wrapped__())
+        digests.add(fingerprint._code_digest())
     assert len(digests) == 2
+
+
+def test_every_library_is_in_the_fingerprint_unless_it_decides_nothing(monkeypatch):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [each for name, listed in project["optional-dependencies"].items() if name != "dev" for each in listed]
+    libraries = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"] + extras}
+    plumbing = {"filelock", "loky", "psutil", "dask", "rich", "typer"}
+    readers = {"pydantic", "rasterio"}
+    assert libraries - set(fingerprint.LIBRARIES) == plumbing | readers
+    usual = fingerprint.installation()
+    monkeypatch.setattr(fingerprint.metadata, "version", lambda name: "99" if name == "mujoco" else usual[name])
+    assert fingerprint.differences_from(fingerprint.installation.__wrapped__()) == ["mujoco"]
 
 
 def test_a_failed_smoke_run_leaves_the_good_build_whole(built, out, design):

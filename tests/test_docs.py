@@ -7,8 +7,8 @@ import sys
 import pytest
 import strandbeest
 import typer
-from helpers import ROOT, cli
-from strandbeest import check_kit, load_design, make_kit
+from helpers import ROOT, cli, cli_json
+from strandbeest import load_design
 from strandbeest.cli import app
 from strandbeest.design.write import design_values
 
@@ -40,10 +40,12 @@ def test_every_key_is_in_the_reference():
             assert f"`{name}.{key}`".replace(".`", "`") in reference
 
 
-def test_the_manuals_linkage_file_makes_a_kit(tmp_path):
-    (text,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/linkages.md").read_text(), re.DOTALL)
+@pytest.mark.slow
+def test_the_manuals_linkage_file_passes_a_build(tmp_path):
+    text, *_ = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/linkages.md").read_text(), re.DOTALL)
     (tmp_path / "mine.toml").write_text(text)
-    assert check_kit(make_kit(load_design(None, {"linkage": str(tmp_path / "mine.toml")})))
+    smoke = cli_json("build", "--set", "linkage=mine.toml", cwd=tmp_path)["smoke"]
+    assert smoke["passed"] and smoke["engine"] == "pybullet"
 
 
 def test_every_call_is_in_the_reference_with_its_own_parameters():

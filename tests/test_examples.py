@@ -8,20 +8,23 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT
+from slicer import PRINTER, assert_keeps_the_printer
 
 pytestmark = pytest.mark.slow
 
 
-def run(name, folder):
-    command = ["sh" if name.endswith(".sh") else sys.executable, ROOT / "examples" / name]
+def run(name, folder, *arguments):
+    command = ["sh" if name.endswith(".sh") else sys.executable, ROOT / "examples" / name, *arguments]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return subprocess.check_output(command, cwd=folder, text=True, env=os.environ | {"PATH": path})
 
 
 def test_the_carrier_ends_in_sliced_plates_and_a_shopping_list(tmp_path):
-    assert "× M3 washer" in run("carrier.py", tmp_path)
+    assert "× M3 washer" in run("carrier.py", tmp_path, PRINTER)
     plates = list(tmp_path.glob("carrier/plates/*.3mf"))
-    assert plates and all("; perimeters = 3" in plate.with_suffix(".gcode").read_text() for plate in plates)
+    assert plates
+    for plate in plates:
+        assert_keeps_the_printer(plate.with_suffix(".gcode").read_text())
 
 
 @pytest.mark.parametrize("engine", ["mujoco", "pybullet"])

@@ -19,7 +19,7 @@ def capped():
         ("path big.toml", 2, "1 MB"),
         ("path --set linkage=big.toml", 2, "1 MB"),
         ("terrain big.stl", 401, "400 MB"),
-        ("terrain big.csv", 51, "50 MB"),
+        ("terrain big.csv", 251, "250 MB"),
         ("sweep --designs big.csv", 51, "50 MB"),
         ("optimize --fit big.csv", 51, "50 MB"),
         ("deform big.step --wall 1,0,0,1,0,0", 51, "50 MB"),
@@ -27,6 +27,8 @@ def capped():
         ("simulate --seconds 601", 0, "600"),
         ("mobility --legs 65", 0, "64"),
         ("tolerance --samples 2000001", 0, "2000000"),
+        ("sweep --vary scale=1:2:100000000 --vary lengths.m=13:15:100000000", 0, "limit"),
+        ("sweep --vary scale=1:2:100000000 --measure walk", 0, "limit"),
         ("sweep --vary scale=1:2:99999 --vary lengths.m=13:15:99999", 0, "limit"),
     ],
 )

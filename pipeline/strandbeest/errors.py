@@ -31,6 +31,7 @@ class SetupError(StrandbeestError):
     @classmethod
     def for_extra(cls, job: str, extra: str) -> "SetupError":
         """The line names the checkout, wheel or URL that this install came from, and the tool that made it."""
+        import subprocess
         from importlib import metadata
 
         install = metadata.distribution("strandbeest")
@@ -43,7 +44,8 @@ class SetupError(StrandbeestError):
         tool = (
             ["uv", "pip", "install", "--python", sys.executable] if by_uv else [sys.executable, "-m", "pip", "install"]
         )
-        return cls(f'{job} needs the "{extra}" extra. Run: {shlex.join(tool + wanted)}')
+        quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        return cls(f'{job} needs the "{extra}" extra. Run: {quoted(tool + wanted)}')
 
 
 class CheckError(StrandbeestError):

@@ -1,11 +1,9 @@
 import json
-import subprocess
-import sys
 
 import cadquery as cq
 import meshio
 import pytest
-from helpers import cli, cli_json
+from helpers import cli, cli_json, cli_without
 from PIL import Image
 
 HELD = ("--wall", "0.001,0,0,1,0,0")
@@ -53,6 +51,5 @@ def test_a_truncated_step_file_is_named(beam):
 
 
 def test_without_the_extra_the_line_that_installs_it_is_printed(tmp_path):
-    script = "import sys; sys.modules['skfem'] = None; from strandbeest.cli import main; main()"
-    result = subprocess.run([sys.executable, "-c", script, "stress"], cwd=tmp_path, capture_output=True, text=True)
+    result = cli_without("skfem", "stress", cwd=tmp_path)
     assert result.returncode == 2 and "pip install" in result.stderr and "[deform]" in result.stderr

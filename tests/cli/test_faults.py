@@ -15,6 +15,7 @@ from strandbeest import StrandbeestError, check_kit, load_design, make_kit, simu
 from strandbeest.cli import app
 from strandbeest.design.schema import DesignFile, JointFit
 from strandbeest.kit.solids import make_solids
+from strandbeest.output.file import OutputFile
 from strandbeest.report.guide import guide_html
 
 TOP = typer.main.get_command(app).commands
@@ -109,17 +110,20 @@ def test_a_build_that_is_stopped_leaves_the_last_one_whole(built, out, stage, nu
     "arguments",
     [
         ("build", "--set", "lengths.m=14", "--out", "."),
-        ("simulate", "--seconds", 2, "--csv", "bom.csv"),
-        ("terrain", "bumps", "--out", "bom.csv"),
-        ("sweep", "--vary", "scale=1:2:9000", "--out", "bom.csv"),
+        ("simulate", "--seconds", 2, "--csv", "run.csv"),
+        ("terrain", "bumps", "--out", "table.csv"),
+        ("sweep", "--vary", "scale=1:2:9000", "--out", "table.csv"),
         ("stress", "--fineness", 0.5, "--out", "maps"),
     ],
     ids=lambda arguments: arguments[0],
 )
-def test_a_full_disk_loses_nothing(built, out, arguments):
+def test_a_full_disk_loses_nothing(out, arguments):
+    if arguments[-1].endswith(".csv"):
+        OutputFile(out / arguments[-1], arguments[0]).write(b"an earlier result")
+    before = contents(out)
     result = cli(*arguments, cwd=out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)))
     assert result.returncode == 2 and "Traceback" not in result.stderr, result.stderr
-    assert contents(built).items() <= contents(out).items()
+    assert "left as it is" not in result.stderr and before.items() <= contents(out).items()
 
 
 @pytest.mark.parametrize(

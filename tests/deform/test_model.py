@@ -1,3 +1,5 @@
+import sys
+
 import cadquery as cq
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from strandbeest.deform import (
     RigidBody,
     Sphere,
 )
+from strandbeest.deform.fem.cpu_limit import run_with_cpu_limit
 from strandbeest.deform.fem.elements import Elements
 from strandbeest.deform.fem.meshing import mesh_solid, solid_from
 from strandbeest.errors import CheckError, InputError
@@ -52,6 +55,13 @@ def test_a_primitive_meshes_to_its_volume_and_knows_its_inside(shape, volume, ha
     assert model.finalize().signed_distance_mm("body0", np.add(points, (0, 0, 10))) == pytest.approx(
         [-0.5, 0, 2], abs=0.06
     )
+
+
+def test_the_meshing_limit_counts_work_and_not_waiting(tmp_path):
+    waiting = [sys.executable, "-S", "-c", "import time; time.sleep(1)"]
+    working = [sys.executable, "-S", "-c", "sum(range(10**9))"]
+    assert run_with_cpu_limit(waiting, tmp_path, 0.4) == 0
+    assert run_with_cpu_limit(working, tmp_path, 0.4) is None
 
 
 def test_bodies_are_found_by_id_name_and_index(bar, tmp_path):

@@ -1,5 +1,6 @@
 """The finite elements against textbook solutions."""
 
+import sys
 from itertools import product
 
 import cadquery as cq
@@ -46,6 +47,14 @@ def test_a_cantilever_bends_and_rings_as_beam_theory_says(beam):
     assert state.frequencies_hz()[0] == pytest.approx(FIRST_HZ, rel=0.03)
     state.solve_static()
     assert -tip(state)[2] == pytest.approx(1e-4 * WIDTH * DEPTH * LENGTH**4 / (8 * BENDING), rel=0.03)
+
+
+def test_it_bends_the_same_without_metis_as_on_windows(beam, monkeypatch):
+    usual, without = cantilever(beam, (0, 0, -1e5)), cantilever(beam, (0, 0, -1e5))
+    usual.solve_static()
+    monkeypatch.setitem(sys.modules, "pymetis", None)
+    without.solve_static()
+    assert tip(without) == pytest.approx(tip(usual), abs=1e-7)
 
 
 def test_linear_elements_fail_that_test():

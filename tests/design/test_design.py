@@ -1,11 +1,11 @@
 import tomllib
 
 import pytest
-from helpers import changed
+from helpers import ROOT, changed
 from hypothesis import given
 from hypothesis import strategies as st
 from strandbeest import StrandbeestError, load_design, write_starter
-from strandbeest.design.write import design_files, design_values
+from strandbeest.design.write import design_values, full_toml
 
 CLEAN = 'material = "petg"\nscale = 1.5\n\n[joints.f-ghi]\nclearance = "normal"\n'
 
@@ -66,7 +66,8 @@ def test_an_unreadable_file_names_the_cause(tmp_path, data, message):
         ("joints.f-ghi.clearance=snug", "close, normal, loose"),
         ("lengths.z=3", "lengths.z"),
         ("scale=nan", "scale = nan.*finite"),
-        ("scale=1e9", "scale.*20"),
+        ("scale=1e9", "scale = 1e.*2000 mm"),
+        ("scale=1e-9", "scale = 1e-09.*at least"),
         ("scale=true", "scale = True"),
         ("lengths.m=0", "lengths.m = 0"),
         ("lengths.m=30", "cannot turn.*lengths.m"),
@@ -84,6 +85,17 @@ def test_an_unreadable_file_names_the_cause(tmp_path, data, message):
 def test_bad_input_names_the_key_and_what_would_work(setting, message):
     with pytest.raises(StrandbeestError, match=message):
         changed(setting)
+
+
+@pytest.mark.parametrize(("motor", "rpm"), [("n20-298", 30), ("n20-150", 60), ("tt-48", 60)])
+def test_the_usual_speed_suits_the_motor(tmp_path, design, motor, rpm):
+    write_starter(design, tmp_path / "design.toml")
+    assert load_design(tmp_path / "design.toml", {"drive.motor": motor}).rpm == rpm
+
+
+def test_a_released_builds_design_opens_with_nothing_dropped(design):
+    released = ROOT / "tests/data/released/design.toml"
+    assert design_values(load_design(released)) == design_values(design)
 
 
 def test_every_fault_is_reported_at_once():
@@ -106,7 +118,7 @@ def test_any_value_gives_a_design_that_survives_saving_or_a_clear_error(tmp_path
         assert key.split(".")[-1] in str(error)
         return
     path = tmp_path_factory.mktemp("saved") / "design.toml"
-    path.write_text(design_files(design)["design.toml"])
+    path.write_text(full_toml(design, "jansen"))
     assert design_values(load_design(path)) == design_values(design)
 
 
@@ -116,7 +128,7 @@ def test_a_joint_beats_the_default_and_a_shared_hole_takes_the_larger():
 
 
 def test_setting_the_default_joint_reaches_joints_that_the_file_lists(tmp_path, design):
-    (tmp_path / "full.toml").write_text(design_files(design)["design.toml"])
+    (tmp_path / "full.toml").write_text(full_toml(design, "jansen"))
     fits = load_design(tmp_path / "full.toml", {"joints.default.axial_play": 0}).fits
     assert {fit.axial_play_mm for fit in fits.values()} == {0}
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import cadquery as cq
 import numpy as np
@@ -46,6 +47,11 @@ def test_the_assembly_holds_every_piece_upright(built, kit):
     box = assembly.BoundingBox()
     assert len(assembly.Solids()) == len(kit.pieces)
     assert (box.ymin, box.ymax, box.zmin) == pytest.approx((-115, 115, -96.8), abs=0.1)
+
+
+def test_each_product_in_the_assembly_is_named_for_its_part(built, kit):
+    products = re.findall(r"= PRODUCT\('(.*?)'", (built / "assembly.step").read_text())
+    assert set(products) == {"strandbeest", *(part.name for part in kit.quantities)}
 
 
 def test_an_export_that_fails_is_not_silent(made, monkeypatch):

@@ -1,5 +1,8 @@
 import csv
 import re
+import shlex
+import shutil
+import subprocess
 import zipfile
 from collections import Counter
 from itertools import combinations
@@ -9,10 +12,10 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from helpers import changed
+from helpers import ROOT, changed
 from hypothesis import given
 from hypothesis import strategies as st
-from slicer import filament_g, slice_part
+from slicer import PRINTER, assert_keeps_the_printer, filament_g, slice_part
 from strandbeest import make_kit
 from strandbeest.kit.plates import GAP_MM, pack
 from strandbeest_parts.coupon import EXTRAS, PITCH
@@ -81,6 +84,22 @@ def test_prusaslicer_slices_every_plate_in_place_with_no_supports(built, design,
     rows = printed_rows(built)
     assert objects == sum(int(row["quantity"]) for row in rows)
     assert grams == pytest.approx(sum(int(row["quantity"]) * float(row["unit_mass_g"]) for row in rows), rel=0.04)
+
+
+@pytest.mark.slow
+def test_the_manuals_commands_keep_the_printer_and_use_our_settings(built, design, tmp_path):
+    """The profile has thicker layers, fewer walls and less infill than the kit's."""
+    folder = shutil.copytree(built, tmp_path / "build")
+    shutil.copy(PRINTER, folder)
+    commands = re.findall(r"^    (prusa-slicer .*)", (ROOT / "docs/kit.md").read_text(), re.MULTILINE)
+    assert len(commands) == 2
+    for words in map(shlex.split, commands):
+        subprocess.run(words, cwd=folder, check=True, capture_output=True)
+        gcode = (folder / words[-1]).read_text()
+        assert_keeps_the_printer(gcode)
+        assert set(re.findall(r"^;Z:(.*)", gcode, re.MULTILINE)[:4]) == {"0.2", "0.4", "0.6", "0.8"}
+        ours_alone = slice_part(folder / words[-3], design)
+        assert filament_g(gcode, design) == pytest.approx(filament_g(ours_alone, design), rel=0.01)
 
 
 @pytest.mark.slow

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 from helpers import contents
+from hypothesis import given
+from hypothesis import strategies as st
 from strandbeest import StrandbeestError
 from strandbeest.output.folder import opened
+from strandbeest.output.scratch import write_all
 
 OLD = {"a.txt": b"old a", "parts/b.txt": b"old b", "gone/c.txt": b"old c"}
 NEW = {"a.txt": b"new a", "parts/b.txt": b"new b", "parts/d.txt": b"new d"}
@@ -15,8 +18,8 @@ MINE = {"notes.txt": b"mine", "parts/mine.stl": b"mine too"}
 
 
 def write(path, files):
-    with opened(path) as folder:
-        folder.replace(files, {})
+    with opened(path, "build") as folder:
+        folder.replace(files, "this one")
 
 
 def listed(path):
@@ -98,11 +101,48 @@ def test_an_interruption_leaves_one_whole_set(out, method, call, left, number):
     process.join()
     assert process.exitcode != 0
     if number == signal.SIGKILL:
-        with opened(out) as folder:
-            assert folder.is_intact()
+        with opened(out, "build") as folder:
+            assert folder.holds("this one")
     assert listed(out) == left | MINE
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_file_edited_after_a_kill_survives_the_finishing(out):
+    arguments = (out, "replace", 0, signal.SIGKILL)
+    process = multiprocessing.get_context("fork").Process(target=signalled_write, args=arguments)
+    process.start()
+    process.join()
+    (out / "a.txt").write_bytes(b"edited")
+    with pytest.raises(StrandbeestError, match="has been changed"):
+        write(out, NEW)
+    assert listed(out) == NEW | MINE | {"a.txt": b"edited"}
+
+
+NAMES = st.sampled_from(["a", "b", "parts/c"])
+COMMANDS = st.sampled_from(["build", "stress"])
+
+
+@given(st.lists(st.tuples(COMMANDS | st.just("edit"), st.sets(NAMES, min_size=1), st.sets(NAMES)), max_size=8))
+def test_no_order_of_commands_and_edits_loses_what_is_not_a_commands_own(tmp_path_factory, history):
+    path = tmp_path_factory.mktemp("history")
+    authors = {}
+    for number, (author, names, inputs) in enumerate(history):
+        before = listed(path)
+        files = {name: f"{author} {number}".encode() for name in names}
+        if author == "edit":
+            write_all(path, files)
+        else:
+            try:
+                with opened(path, author, [path / name for name in inputs]) as folder:
+                    folder.replace(files)
+            except StrandbeestError:
+                assert listed(path) == before
+                continue
+            kept = {name: data for name, data in before.items() if authors[name] != author or name in inputs}
+            assert listed(path) == kept | files and not kept.keys() & files.keys()
+        authors |= dict.fromkeys(names, author)
+
+
 def test_two_commands_cannot_share_a_folder(out):
-    with opened(out), pytest.raises(StrandbeestError, match="Another command"):
+    with opened(out, "build"), pytest.raises(StrandbeestError, match="Another command"):
         write(out, NEW)

@@ -85,9 +85,7 @@ def test_bad_points_are_refused_by_line(saved, text, cause):
     st.sampled_from(["", "Foot path\n", "\ufeffMeasured in 2026\n\n"]),
     st.sampled_from(["\n", "\r\n"]),
 )
-def test_any_order_and_dialect_gives_the_points_back(
-    tmp_path_factory, rows, order, marks, title, end
-):
+def test_any_order_and_dialect_gives_the_points_back(tmp_path_factory, rows, order, marks, title, end):
     separator, decimal = marks
     cells = [[f"{value / 100:.2f}".replace(".", decimal) for value in row] for row in rows]
     lines = [separator.join(row[index] for index in order) for row in ["xyt", *cells]]

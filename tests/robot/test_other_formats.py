@@ -1,6 +1,8 @@
 """The written models, in other people's programs, with no code of ours."""
 
+import re
 import subprocess
+from contextlib import nullcontext
 from xml.etree import ElementTree
 
 import mujoco
@@ -73,6 +75,30 @@ def test_sdformat_accepts_it_and_would_refuse_a_broken_one(built, tmp_path):
     assert "Valid" in check(built / "model" / name)
     (tmp_path / name).write_text((built / "model" / name).read_text().replace("<child>left1_c<", "<child>nothing<"))
     assert "Valid" not in check(tmp_path / name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_normals", [True, False])
+def test_drake_draws_a_mesh_only_with_its_normals(built, tmp_path, has_normals):
+    drake = pytest.importorskip("pydrake.all", reason="Drake is installed only on Linux with Python 3.11")
+    text = (built / "model/meshes/k.obj").read_text()
+    (tmp_path / "k.obj").write_text(text if has_normals else re.sub(r"vn .*\n|//\d+", "", text))
+    scene, properties = drake.SceneGraph(), drake.PerceptionProperties()
+    scene.AddRenderer("camera", drake.MakeRenderEngineVtk(drake.RenderEngineVtkParams()))
+    properties.AddProperty("label", "id", drake.RenderLabel(1))
+    link = drake.GeometryInstance(drake.RigidTransform(), drake.Mesh(tmp_path / "k.obj"), "k")
+    link.set_perception_properties(properties)
+    with nullcontext() if has_normals else pytest.raises(RuntimeError, match="normals"):
+        scene.RegisterAnchoredGeometry(scene.RegisterSource(), link)
+
+
+def test_the_normals_of_each_mesh_point_outward(built):
+    for path in built.glob("model/meshes/*.obj"):
+        mesh = trimesh.load_mesh(path, process=False)
+        assert path.read_text().count("\nvn ") == len(mesh.vertices)
+        assert np.linalg.norm(mesh.vertex_normals, axis=1) == pytest.approx(1, abs=1e-3)
+        smooth = mesh.vertex_normals[mesh.faces].mean(axis=1)
+        assert ((smooth * mesh.face_normals).sum(axis=1) * mesh.area_faces).sum() > 0, path.name
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from helpers import changed, quick_robot
 from strandbeest import make_kit
 from strandbeest.kit.inertia import NOTHING
 from strandbeest.kit.solids import make_solids
-from strandbeest.output.folder import scratch_folder
+from strandbeest.output.scratch import scratch_folder
 from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.merge import without_slides
 from strandbeest.robot.read_urdf import read_urdf

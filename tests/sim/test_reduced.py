@@ -29,8 +29,7 @@ def test_it_walks_and_turns_as_mujoco_does(settings):
     assert reduced.bob_mm == pytest.approx(full.bob_mm, rel=0.1, abs=0.2)
     assert reduced.max_loop_gap_mm is None and "ignores clearance" in reduced.notes[0]
     full, reduced = (
-        simulate(design, engine, 6, rpm=(design.file.drive.rpm, design.file.drive.rpm / 3)).figures
-        for engine in ("mujoco", "reduced")
+        simulate(design, engine, 6, rpm=(design.rpm, design.rpm / 3)).figures for engine in ("mujoco", "reduced")
     )
     assert reduced.yaw_deg == pytest.approx(full.yaw_deg, rel=0.05)
 

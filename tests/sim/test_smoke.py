@@ -1,13 +1,15 @@
 import json
 import re
 import shutil
+import sys
 
 import pytest
 from helpers import changed, quick_robot
 from strandbeest import StrandbeestError, load_pybullet
-from strandbeest.output.folder import scratch_folder
+from strandbeest.output.scratch import scratch_folder
 from strandbeest.robot.writers import urdf
-from strandbeest.sim.engines.bullet.walker import SlidesMergedWarning, pybullet
+from strandbeest.sim.engines.bullet import SlidesMergedWarning
+from strandbeest.sim.engines.bullet.library import pybullet
 from strandbeest.sim.smoke import smoke_run
 
 
@@ -56,7 +58,10 @@ def test_sixteen_legs_walk_with_their_slides_merged():
     ],
     ids=["open loop", "stalled motor", "reversed side"],
 )
-def test_a_planted_fault_fails(design, pattern, replacement, failure):
+@pytest.mark.parametrize("has_pybullet", [True, False])
+def test_a_planted_fault_fails(design, pattern, replacement, failure, has_pybullet, monkeypatch):
+    if not has_pybullet:
+        monkeypatch.setitem(sys.modules, "pybullet", None)
     result = smoke(design, lambda text: re.sub(pattern, replacement, text, count=1, flags=re.DOTALL))
     assert not result["passed"]
     assert any(failure in reason for reason in result["failures"]), result

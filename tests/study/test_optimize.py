@@ -11,8 +11,10 @@ from strandbeest.study.islands import Island, Rounds, evolve
 from strandbeest.study.optimize import optimize as search
 from strandbeest.study.optimize.front import undominated
 from strandbeest.study.optimize.goals import parse_goals
-from strandbeest.study.optimize.trials import fit_error_mm, read_points
+from strandbeest.study.optimize.points import read_points
+from strandbeest.study.optimize.trials import fit_error_mm
 from strandbeest.study.store import Chunks
+from strandbeest.study.workers import Workers
 
 
 def assert_better_all_round(design, better):
@@ -92,7 +94,7 @@ def bowl(task):
 def test_rounds_resume_and_equal_one_unbroken_run(tmp_path):
     def searched(folder, function, *generations):
         (tmp_path / folder).mkdir(exist_ok=True)
-        rounds, island = Rounds(Chunks(tmp_path / folder), 1, None), Island((7,), [0, 0, 0], 0.5)
+        rounds, island = Rounds(Chunks(tmp_path / folder), Workers(1, None)), Island((7,), [0, 0, 0], 0.5)
         for count in generations:
             rounds.run(function, [island], count, lambda done: None)
         return island

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+import tracemalloc
 from dataclasses import asdict
 
 import distributed
@@ -19,7 +20,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from pyarrow import parquet
 from strandbeest import Between, StrandbeestError, foot_path, grid, load_design, sample, simulate, table
-from strandbeest.study.designs import parse_vary, read_table
+from strandbeest.output.file import OutputFile
+from strandbeest.study.design_table import read_table
+from strandbeest.study.designs import parse_vary
 from strandbeest.study.measures.path import FIGURES
 from strandbeest.study.sweep import sweep
 
@@ -140,7 +143,7 @@ def test_parquet_csv_and_plots(tmp_path):
         stored["stride_mm"].to_numpy(), nan_ok=True
     )
     assert len(np.unique(np.array(Image.open(tmp_path / "map.png")).reshape(-1, 4), axis=0)) > 200
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.parquet", "b.parquet", "c.csv", "map.png"]
+    assert sorted(contents(tmp_path)) == ["a.parquet", "b.parquet", "c.csv", "map.png"]
 
 
 def test_text_cannot_become_a_formula(tmp_path):
@@ -209,7 +212,7 @@ def started_until_a_chunk_is_done(folder, *options):
 
 @pytest.mark.parametrize("stop", ["Ctrl-C", "kill -9"])
 def test_a_sweep_that_is_stopped_resumes_to_the_same_table(tmp_path, unbroken, stop):
-    (tmp_path / "sweep.csv").write_text("an earlier result")
+    OutputFile(tmp_path / "sweep.csv", "sweep").write(b"an earlier result")
     process = started_until_a_chunk_is_done(tmp_path, "--jobs", "2")
     os.killpg(process.pid, signal.SIGINT) if stop == "Ctrl-C" else process.kill()
     assert "Traceback" not in process.communicate(timeout=10)[1], "and no worker outlives it, holding the pipe"
@@ -257,6 +260,28 @@ def test_a_dask_cluster_gives_the_same_table_though_a_worker_dies(tmp_path, unbr
         for each in processes:
             each.kill()
     assert (tmp_path / "home/sweep.csv").read_bytes() == unbroken
+
+
+def test_workers_run_from_a_plain_script_with_no_guard(tmp_path, unbroken):
+    (tmp_path / "plain.py").write_text("""
+import multiprocessing, numpy, strandbeest
+multiprocessing.set_start_method("spawn")
+print("the script runs")
+designs = strandbeest.grid({"lengths.m": numpy.linspace(13, 15, 64).round(12)})
+strandbeest.sweep(designs, measure="walk", seconds=2, jobs=2, out="sweep.csv")
+""")
+    result = subprocess.run([sys.executable, "plain.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == ("the script runs\n", "")
+    assert (tmp_path / "sweep.csv").read_bytes() == unbroken
+
+
+def test_a_long_range_takes_no_memory():
+    tracemalloc.start()
+    designs = parse_vary(["scale=1:2:100000000"], None, 0)
+    assert next(designs.chunks(3))["scale"] == pytest.approx([1, 1 + 1e-8, 1 + 2e-8], abs=1e-12)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e6
 
 
 def test_an_unreachable_scheduler_is_an_error(tmp_path):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from strandbeest.errors import InputError
+from strandbeest.output.file import OutputFile
 from strandbeest.output.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     from strandbeest.sim.terrain.grid import Terrain
 
 PLOTS = ".png .svg .pdf"
-TERRAIN_HELP = "An STL, PNG, GeoTIFF, ESRI .asc or CSV file; or slope, steps, bumps or craters."
+TERRAIN_HELP = (
+    "An STL, OBJ, PNG, GeoTIFF or ESRI file, a table of heights or points; or slope, steps, bumps or craters."
+)
 
 DesignPath = Annotated[
     Path | None, typer.Argument(metavar="[DESIGN.toml]", help="Without one, the default walker.", show_default=False)
@@ -68,13 +71,15 @@ def numbers(option: str, text: str, count: int | None = None) -> list[float]:
     raise InputError(f"{option} {text}: should be {count or 'some'} numbers with a comma between them.")
 
 
-def check_outputs(outputs: Mapping[str, tuple[Path | None, str]], *inputs: str | Path | None) -> None:
+def check_outputs(command: str, outputs: Mapping[str, tuple[Path | None, str]], *inputs: str | Path | None) -> None:
     """Before any work. `outputs` gives each option's path and the endings that it may have."""
+    read = tuple(Path(each) for each in inputs if each)
     for option, (path, endings) in outputs.items():
-        if path and path.suffix.lower() not in endings.split():
+        if path is None:
+            continue
+        if path.suffix.lower() not in endings.split():
             raise InputError(f"{option} {path}: the name should end in {' or '.join(endings.split())}.")
-        if path and path.resolve() in [Path(each).resolve() for each in inputs if each]:
-            raise InputError(f"{option} {path} would overwrite the file that is being read. Give another name.")
+        OutputFile(path, command, read).require_free()
 
 
 def print_json(value: Mapping[str, Any]) -> None:

@@ -29,7 +29,7 @@ def deform(
     as_json: AsJson = False,
 ) -> None:
     """Bend any solid under a steady load."""
-    common.check_outputs({"--out": (out, ".vtu")}, solid)
+    common.check_outputs("deform", {"--out": (out, ".vtu")}, solid)
     walls, force = (
         [common.numbers("--wall", each, 6) for each in wall or []],
         common.numbers("--force-density", force_density, 3),

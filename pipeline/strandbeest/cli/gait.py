@@ -82,7 +82,11 @@ def lizard(
     if as_json:
         common.print_json(summary)
         return
-    print(f"In MuJoCo: {_headline(summary)}\nIn PyBullet: {_headline(summary['in_pybullet'])}")
+    print(f"In MuJoCo: {_headline(summary)}")
+    if summary["in_pybullet"]:
+        print(f"In PyBullet: {_headline(summary['in_pybullet'])}")
+    else:
+        print("PyBullet is not installed, so the gait was not confirmed there.")
     print(f"The model, its controls, viewer.html, an animation and a footfall diagram are in {out}.")
 
 

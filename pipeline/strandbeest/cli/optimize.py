@@ -25,9 +25,10 @@ def optimize(
     as_json: AsJson = False,
 ) -> None:
     """Search the lengths for a better leg that still builds. With no goals, one that is better all round."""
-    from strandbeest.study.optimize import optimize, trials
+    from strandbeest.study.optimize import optimize
+    from strandbeest.study.optimize.points import read_points
 
-    checked, points = common.design_from(design, settings), trials.read_points(fit) if fit else None
+    checked, points = common.design_from(design, settings), read_points(fit) if fit else None
     with common.shown_progress() as progress:
         summary = optimize.optimize(
             checked,
@@ -46,7 +47,7 @@ def optimize(
         return
     print(f"\n{out / 'best.toml'} builds. From the start to the best, with walking simulated for 10 s in MuJoCo:")
     start = summary["start"]
-    common.print_rows({f"  {name}": f"{start[name]:8.4g} → {value:.4g}" for name, value in summary["best"].items()})
+    common.print_rows({f"  {name}": f"{start[name]:8.4g} to {value:.4g}" for name, value in summary["best"].items()})
     print(
         f"The trade-offs are in {out / 'front.csv'} and front.png. legs.png shows both legs, and viewer.html the walk."
     )

@@ -37,7 +37,7 @@ def simulate(
 
     checked = common.design_from(design, settings)
     pictures = {"--plot": (plot, common.PLOTS), "--animation": (animation, ".gif"), "--viewer": (viewer, ".html")}
-    common.check_outputs({"--csv": (csv, ".csv"), **pictures}, terrain)
+    common.check_outputs("simulate", {"--csv": (csv, ".csv"), **pictures}, terrain)
     ground = common.terrain_from(terrain, size, relief, grid, seed)
     with common.shown_progress() as progress:
         simulation = simulate.simulate(

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -37,14 +37,16 @@ def sweep(
 ) -> None:
     """Measure many designs. If it is cut short, the same command resumes."""
     from strandbeest.design.load import parse_changes, read_design
-    from strandbeest.study.designs import parse_vary, read_table
-    from strandbeest.study.sweep import kits_folder, sweep_to_file
+    from strandbeest.study.design_table import read_table
+    from strandbeest.study.designs import parse_vary
+    from strandbeest.study.kits import kits_folder
+    from strandbeest.study.sweep import sweep_to_file
 
     if designs and (vary or samples is not None):
         raise InputError("Give --designs or --vary, not both.")
     if figure is not None and not plot:
         raise InputError("--figure chooses what to plot: give --plot too.")
-    common.check_outputs({"--out": (out, ".csv .parquet"), "--plot": (plot, common.PLOTS)}, designs, terrain)
+    common.check_outputs("sweep", {"--out": (out, ".csv .parquet"), "--plot": (plot, common.PLOTS)}, designs, terrain)
     base = read_design(design, parse_changes(settings or []))
     rows = read_table(designs) if designs else parse_vary(vary or [], samples, seed)
     if plot:
@@ -52,7 +54,13 @@ def sweep(
 
         figure = figure or USUAL_FIGURE[measure]
         check_plot(rows, figure, list(import_module(f"strandbeest.study.measures.{measure}").FIGURES))
-    options = {"jobs": jobs, "scheduler": scheduler, "band_mm": band, "seconds": seconds, "step_s": step}
+    options: dict[str, Any] = {
+        "jobs": jobs,
+        "scheduler": scheduler,
+        "band_mm": band,
+        "seconds": seconds,
+        "step_s": step,
+    }
     with common.shown_progress() as progress:
         ground = common.terrain_from(terrain, size, relief, grid, seed)
         statuses = sweep_to_file(rows, base, measure, out, terrain=ground, progress=progress, **options)

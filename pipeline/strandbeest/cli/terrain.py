@@ -7,7 +7,7 @@ import typer
 
 from strandbeest.cli import common
 from strandbeest.cli.common import AsJson, Grid, Relief, Seed, Size
-from strandbeest.output.folder import write_file
+from strandbeest.output.file import OutputFile
 
 
 def terrain(
@@ -23,14 +23,14 @@ def terrain(
     """Turn a terrain file, or generated ground, into a grid of heights."""
     from strandbeest.sim.terrain.load import load_terrain
 
-    common.check_outputs({"--out": (out, ".csv"), "--plot": (plot, common.PLOTS)}, source)
+    common.check_outputs("terrain", {"--out": (out, ".csv"), "--plot": (plot, common.PLOTS)}, source)
     ground = load_terrain(source, size, relief, grid, seed)
     if out:
-        write_file(out, ground.csv())
+        OutputFile(out, "terrain").write(ground.csv())
     if plot:
         from strandbeest.report.plots import save_plot, terrain_plot
 
-        save_plot(terrain_plot(ground), plot)
+        save_plot(terrain_plot(ground), OutputFile(plot, "terrain"))
     x, y, height = (round(metres * 1000, 6) for metres in (ground.size_x, ground.size_y, ground.relief))
     if as_json:
         common.print_json({"grid": grid, "size_x_mm": x, "size_y_mm": y, "relief_mm": height})

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 from strandbeest.errors import SetupError
 
-if not all(map(find_spec, ("netgen", "skfem", "meshio", "pymetis"))):
+if not all(map(find_spec, ("netgen", "skfem", "meshio"))):
     raise SetupError.for_extra("Bending a part, or a soft shoe,", "deform")
 
 from strandbeest.deform.material import Material

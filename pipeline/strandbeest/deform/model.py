@@ -6,8 +6,8 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, NewType
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from strandbeest.arguments import Numbers, checked_types, require_type
 from strandbeest.deform.material import Material
 from strandbeest.deform.shapes import ON_SURFACE_MM, Shape, checked_numbers, checked_pose, transformed
 from strandbeest.errors import InputError, suggest
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from strandbeest.deform.state import State
 
 BodyId = NewType("BodyId", int)
-ForceField = Callable[[Floats, float], ArrayLike]
+ForceField = Callable[[Floats, float], Numbers]
 """From (point, 3) present positions in mm and the time to a force density in N/m³: one vector, or one a point."""
 _IDS = count(1)
 
@@ -27,12 +27,13 @@ _IDS = count(1)
 class RigidBody:
     """`pose` is where it stands, or a function from time to that. Given a mass, it is free to be pulled along."""
 
-    pose: ArrayLike | Callable[[float], ArrayLike] | None = None
+    pose: Numbers | Callable[[float], Numbers] | None = None
     mass_g: float = 0.0
-    inertia_g_mm2: ArrayLike = (0.0, 0.0, 0.0)
+    inertia_g_mm2: Numbers = (0.0, 0.0, 0.0)
     """Principal moments about its origin, which is its centre of mass."""
 
     def __post_init__(self) -> None:
+        require_type("mass_g", self.mass_g, float)
         moments = checked_numbers("inertia_g_mm2", self.inertia_g_mm2, (3,))
         if not 0 <= self.mass_g < 1e12 or 2 * moments.max() > moments.sum() * (1 + 1e-9) or moments.min() < 0:
             raise InputError(
@@ -76,7 +77,7 @@ class Constraint:
 class DeformableModel:
     """Describe everything, then `finalize` it for a `State` to solve and step."""
 
-    gravity_m_s2: ArrayLike = (0.0, 0.0, 0.0)
+    gravity_m_s2: Numbers = (0.0, 0.0, 0.0)
     bodies: tuple[DeformableBody, ...] = field(default=(), init=False)
     constraints: tuple[Constraint, ...] = field(default=(), init=False)
     forces: tuple[ForceField, ...] = field(default=(), init=False)
@@ -100,6 +101,7 @@ class DeformableModel:
         known = [each.name if isinstance(key, str) else str(each.id) for each in self.bodies]
         raise InputError(f"This model has no body {key!r}. {suggest(str(key), known) if known else 'It is empty.'}")
 
+    @checked_types
     def register(
         self,
         shape: Any,
@@ -107,7 +109,7 @@ class DeformableModel:
         resolution_mm: float | None = None,
         *,
         name: str | None = None,
-        pose: ArrayLike | None = None,
+        pose: Numbers | None = None,
         order: int = 2,
     ) -> BodyId:
         """`shape` is a CadQuery solid, a STEP file, a primitive or a `TetMesh`. Order 1 bends too little."""
@@ -130,7 +132,8 @@ class DeformableModel:
         self.bodies += (DeformableBody(BodyId(next(_IDS)), len(self), name, mesh, material),)
         return self.bodies[-1].id
 
-    def add_wall(self, body: BodyId | str, point_mm: ArrayLike, normal: ArrayLike) -> Constraint:
+    @checked_types
+    def add_wall(self, body: BodyId | str, point_mm: Numbers, normal: Numbers) -> Constraint:
         """Hold every vertex v with normal · (v − point) < 0. Those on the wall itself stay free."""
         self._require_open()
         point, outward = (
@@ -142,13 +145,12 @@ class DeformableModel:
         behind = (self[body].mesh.points - point) @ outward / np.linalg.norm(outward) < -ON_SURFACE_MM / 1000
         return self._tie(body, behind, WORLD)
 
+    @checked_types
     def add_fixed_constraint(
-        self, body: BodyId | str, shape: Shape, pose: ArrayLike | None = None, rigid: RigidBody = WORLD
+        self, body: BodyId | str, shape: Shape, pose: Numbers | None = None, rigid: RigidBody = WORLD
     ) -> Constraint:
         """Tie the vertices in or on `shape` to `rigid`. `pose` places the shape in the rigid body's frame."""
         self._require_open()
-        if not isinstance(shape, Shape):
-            raise InputError("A fixed constraint's shape is a Box, Capsule, Cylinder, Ellipsoid, HalfSpace or Sphere.")
         inside = shape.contains(
             transformed(np.linalg.inv(rigid.pose_at(0) @ checked_pose(pose)), self[body].mesh.points)
         )
@@ -158,7 +160,7 @@ class DeformableModel:
             )
         return self._tie(body, inside, rigid)
 
-    def add_force(self, density_n_m3: ForceField | ArrayLike) -> None:
+    def add_force(self, density_n_m3: ForceField | Numbers) -> None:
         """A force density on all bodies: one vector, or a `ForceField`."""
         if callable(density_n_m3):
             self.forces += (density_n_m3,)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import meshio
 import numpy as np
-from numpy.typing import ArrayLike
 
+from strandbeest.arguments import Numbers, checked_types
 from strandbeest.deform import statics
 from strandbeest.deform.dynamics import Stepper
 from strandbeest.deform.fem import laws
@@ -20,7 +20,7 @@ from strandbeest.deform.shapes import checked_numbers
 from strandbeest.deform.system import System
 from strandbeest.errors import CheckError, InputError
 from strandbeest.linkage.solver import Floats
-from strandbeest.output.folder import write_file
+from strandbeest.output.file import OutputFile
 
 MOST_STRAIN = {"corotated": 0.2, "neo-hookean": 1.0, "linear": 0.05}
 """Where each law stops being a fair model. For the linear one, rotation counts as strain."""
@@ -47,13 +47,13 @@ class State:
     def displacements_mm(self, body: Key) -> Floats:
         return self.positions_mm(body) - self.model[body].mesh.points
 
-    def set_positions(self, body: Key, positions_mm: ArrayLike) -> None:
+    def set_positions(self, body: Key, positions_mm: Numbers) -> None:
         self._positions[self._rows(body)] = checked_numbers(
             "Positions", positions_mm, self.model[body].mesh.points.shape
         )
         self._stepper = None
 
-    def set_velocities(self, body: Key, velocities_mm_s: ArrayLike) -> None:
+    def set_velocities(self, body: Key, velocities_mm_s: Numbers) -> None:
         self._velocities[self._rows(body)] = checked_numbers(
             "Velocities", velocities_mm_s, self.model[body].mesh.points.shape
         )
@@ -62,18 +62,20 @@ class State:
     def is_enabled(self, body: Key) -> bool:
         return self.model[body].id not in self._disabled
 
+    @checked_types
     def set_enabled(self, body: Key, enabled: bool) -> None:
         """A disabled body is frozen where it is, and its constraints let go."""
         (self._disabled.discard if enabled else self._disabled.add)(self.model[body].id)
         self._velocities[self._rows(body)] *= enabled
         self._stepper = None
 
+    @checked_types
     def pose(self, rigid: RigidBody) -> Floats:
         if rigid not in self._system.blocks:
             raise InputError("No fixed constraint of this model uses that rigid body.")
         return np.vstack([self._positions[self._system.blocks[rigid].rows].T, [0, 0, 0, 1]])
 
-    def signed_distance_mm(self, body: Key, points_mm: ArrayLike) -> Floats:
+    def signed_distance_mm(self, body: Key, points_mm: Numbers) -> Floats:
         """From (point, 3) to the body as it now is; approximate, and negative inside."""
         points = checked_numbers("Points", points_mm, (*np.shape(points_mm)[:1], 3))
         return TetMesh(self.positions_mm(body), self.model[body].mesh.cells).signed_distance(points)
@@ -113,6 +115,7 @@ class State:
                 )
         return found
 
+    @checked_types
     def solve_static(self, check: bool = True) -> None:
         """Come to rest under the loads and poses of `time_s`. With `check`, any of `faults` is an error."""
         self._system.require_held(self._disabled)
@@ -120,17 +123,20 @@ class State:
         self._velocities, self._stepper = np.zeros_like(self._positions), None
         self._check(check)
 
+    @checked_types
     def step(self, seconds: float, check: bool = True) -> None:
         self._stepper = self._stepper or Stepper(self._system, self._newton())
         self._positions, self._velocities = self._stepper.step(self._positions, self._velocities, self.time_s, seconds)
         self.time_s += seconds
         self._check(check)
 
+    @checked_types
     def frequencies_hz(self, count: int = 1) -> Floats:
         """The lowest, of small vibrations about the present positions."""
         self._system.require_held(self._disabled)
         return statics.frequencies_hz(self._system, self._newton(), self._positions, count)
 
+    @checked_types
     def write_vtu(self, body: Key, path: str | os.PathLike[str]) -> None:
         """For ParaView: the reference mesh, with displacement and stress at each vertex."""
         mesh, stress = self.model[body].mesh, self.stress_mpa(body)
@@ -142,7 +148,7 @@ class State:
         with tempfile.TemporaryDirectory() as folder:
             cells = [("tetra" if mesh.cells.shape[1] == 4 else "tetra10", mesh.cells)]
             meshio.write_points_cells(f"{folder}/body.vtu", mesh.points, cells, values)
-            write_file(Path(path), Path(folder, "body.vtu").read_bytes())
+            OutputFile(Path(path), "deform").write(Path(folder, "body.vtu").read_bytes())
 
     def _newton(self) -> Newton:
         return Newton(*self._system.ties(self._disabled))

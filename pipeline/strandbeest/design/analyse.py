@@ -1,16 +1,24 @@
 """Questions about a design that its linkage alone can answer."""
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
-from strandbeest.errors import InputError
+from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.mobility import Mobility, count_mobility
 from strandbeest.linkage.path import PathFigures, measure_path
 
 
-def foot_path(design: Design, band_mm: float = 1.0) -> PathFigures:
-    """The foot is in stance while it is within `band_mm` of its lowest point."""
-    return measure_path(design.turn, design.hole_clearances, band_mm)
+@checked_types
+def foot_path(design: Design, band_mm: float = 1.0, foot: str | None = None) -> PathFigures:
+    """`foot` is a foot or a toe, by default the first. It is in stance within `band_mm` of its lowest point."""
+    soles = design.linkage.soles
+    if foot is None:
+        foot = soles[0]
+    if foot not in soles:
+        raise InputError(f"{foot} is not a foot or a toe of this linkage. {suggest(foot, soles)}")
+    return measure_path(design.turn, design.hole_clearances, band_mm, foot)
 
 
+@checked_types
 def mobility(
     design: Design,
     legs: int | None = None,

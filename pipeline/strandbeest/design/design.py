@@ -1,8 +1,9 @@
 """A checked design, with every default filled in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 
 LEG_COUNTS = (8, 12, 16)
 MAX_LENGTH_MM = 2000
+MIN_LENGTH_MM = 0.001
+_USUAL_RPM = 60.0
+_USUAL_SPEED_SHARE = 2 / 3
+"""Of a motor's free speed. It leaves a third of the stall torque to walk with."""
 SCREW_MM = 3.0
 THINNEST_WALL_MM = 1.2
 THINNEST_SHOE_MM = 2.4
@@ -41,6 +46,8 @@ class Design:
     file: DesignFile
     linkage: Linkage
     linkage_text: str
+    sources: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    """The files that it was read from. No command replaces them."""
 
     def __post_init__(self) -> None:
         if faults := list(self._name_faults()) or list(self._value_faults()):
@@ -77,6 +84,12 @@ class Design:
     @property
     def motor(self) -> Gearmotor:
         return MOTORS[self.file.drive.motor]
+
+    @property
+    def rpm(self) -> float:
+        """The speed controller's target."""
+        given = self.file.drive.rpm
+        return min(_USUAL_RPM, self.motor.free_rpm * _USUAL_SPEED_SHARE) if given is None else given
 
     @property
     def shoe(self) -> "ShoeSize | None":
@@ -134,13 +147,26 @@ class Design:
                 if name not in names:
                     yield f"{table}.{name} is not in the linkage {self.file.linkage}. {suggest(name, names)}"
 
+    def _length_faults(self) -> Iterator[str]:
+        """The limits are on the scaled lengths, so the file's may be in any unit."""
+        scale = self.file.scale
+        given = self.linkage.lengths | self.file.lengths
+        longest = max(given, key=lambda name: abs(given[name]))
+        if abs(self.lengths[longest]) > MAX_LENGTH_MM:
+            yield (
+                f"lengths.{longest} at scale = {scale:g} is {self.lengths[longest]:g} mm; "
+                f"the limit is {MAX_LENGTH_MM} mm."
+            )
+        shortest = min(sorted(self.linkage.positive_lengths), key=given.__getitem__)
+        if self.lengths[shortest] < MIN_LENGTH_MM:
+            yield (
+                f"lengths.{shortest} = {given[shortest]:g} at scale = {scale:g}: a distance should "
+                f"come to at least {MIN_LENGTH_MM} mm."
+            )
+
     def _value_faults(self) -> Iterator[str]:
         file = self.file
-        for name, length in self.lengths.items():
-            if length <= 0 and name in self.linkage.positive_lengths:
-                yield f"lengths.{name} = {length / file.scale:g}: a distance should be more than 0."
-            if abs(length) > MAX_LENGTH_MM:
-                yield f"lengths.{name} at scale = {file.scale:g} is {length:g} mm; the limit is {MAX_LENGTH_MM} mm."
+        yield from self._length_faults()
         counts = [count for count in LEG_COUNTS if count % (2 * self.linkage.feet_per_pin) == 0]
         if self.legs not in counts:
             yield f"legs = {self.legs}: should be one of {', '.join(map(str, counts))}. A walker on fewer falls over."
@@ -168,8 +194,8 @@ class Design:
                 f"feet.contact = {file.feet.contact} does not go with feet.shoe = {file.feet.shoe}. A shoe is a "
                 "sphere or deformable, and only a shoe is deformable."
             )
-        if file.drive.rpm >= self.motor.free_rpm:
+        if self.rpm >= self.motor.free_rpm:
             yield (
-                f"drive.rpm = {file.drive.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "
-                f"{self.motor.free_rpm:g} rpm. Use about {self.motor.free_rpm * 2 / 3:.0f}, or a faster motor."
+                f"drive.rpm = {self.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "
+                f"{self.motor.free_rpm:g} rpm. Leave the key out, or use a faster motor."
             )

@@ -3,9 +3,11 @@
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.schema import DesignFile
 from strandbeest.errors import InputError, suggest
@@ -13,6 +15,7 @@ from strandbeest.linkage.files import BUILT_IN, parse_linkage
 from strandbeest.linkage.tables import parse_toml, read_text, validate
 
 
+@checked_types
 def load_design(path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None) -> Design:
     """Read and check a design. With no path it is the default walker. `changes` is as in `{"lengths.m": 14}`."""
     return read_design(path, changes).checked()
@@ -21,27 +24,33 @@ def load_design(path: str | os.PathLike[str] | None = None, changes: Mapping[str
 def change_design(design: Design, changes: Mapping[str, Any]) -> Design:
     """Another design on the same linkage. It is not yet `checked`."""
     file = validate(DesignFile, apply_changes(design.file.model_dump(exclude_none=True), changes))
-    return Design(file, design.linkage, design.linkage_text)
+    return replace(design, file=file)
 
 
 def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] | None) -> Design:
-    values = _lower_keys(parse_toml(read_text(Path(path)), path)) if path else {}
+    values: dict[str, Any] = {}
+    sources: list[Path] = []
+    folder = Path()
+    if path:
+        values = _lower_keys(parse_toml(read_text(Path(path)), path))
+        folder = Path(path).parent
+        sources.append(Path(path).resolve())
+        if isinstance(own := values.get("linkage"), str):  # even if a change overrides it
+            sources.append(folder.resolve() / own)
     changes = {key.strip().lower(): value for key, value in (changes or {}).items()}
     file = validate(DesignFile, apply_changes(values, changes))
     # A path in a file is relative to that file; one given as a change is relative to the working folder.
-    return with_linkage(file, file.linkage, Path(path).parent if path and "linkage" not in changes else Path())
+    return with_linkage(file, file.linkage, Path() if "linkage" in changes else folder, sources)
 
 
-def with_linkage(file: DesignFile, linkage: str, folder: Path = Path()) -> Design:
+def with_linkage(file: DesignFile, linkage: str, folder: Path = Path(), sources: Iterable[Path] = ()) -> Design:
     name = linkage.strip().lower()
     source = BUILT_IN.get(name, folder / linkage)
     if not source.is_file():
         raise InputError(f"linkage = {linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}")
-    file, text = (
-        file.model_copy(update={"linkage": name if name in BUILT_IN else str(source.resolve())}),
-        read_text(source),
-    )
-    return Design(file, parse_linkage(text, source.name), text)
+    file = file.model_copy(update={"linkage": name if name in BUILT_IN else str(source.resolve())})
+    text = read_text(source)
+    return Design(file, parse_linkage(text, source.name), text, (*sources, source.resolve()))
 
 
 def parse_changes(settings: Iterable[str]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, StrictInt, StrictStr
 
 from strandbeest.design.catalogue import FITS_MM, MOTORS, RIGID_PLASTICS, SHOE_TREADS
 from strandbeest.errors import suggest
-from strandbeest.linkage.definition import Millimetres
+from strandbeest.linkage.definition import Length
 from strandbeest.linkage.tables import Table
 
 FORMAT = 1
@@ -75,7 +75,9 @@ class Cutting(Table):
 
 class Drive(Table):
     motor: Annotated[str, _one_of(MOTORS)] = Field(default="n20-150", description=", ".join(MOTORS))
-    rpm: float = _key(60.0, 5, 200, "the speed controller's target")
+    rpm: float | None = _key(
+        None, 5, 200, "the speed controller's target; by default 60, or two thirds of a slow motor's free speed"
+    )
     pin_phases_deg: tuple[Degrees, ...] | None = Field(
         default=None, description="each crank pin's angle, from the motor outward; by default evenly spaced"
     )
@@ -110,10 +112,12 @@ class DesignFile(Table):
         default=FORMAT, description="of this file; optional"
     )
     linkage: StrictStr = Field(default="jansen", description="a built-in linkage, or the path of a linkage file")
-    scale: float = _key(1.0, 0.1, 20, "multiplies the linkage's lengths, while screws stay M3")
+    scale: float = Field(
+        default=1.0, strict=True, gt=0, description="multiplies the lengths, while screws stay M3; 25.4 for inches"
+    )
     legs: StrictInt | None = Field(default=None, description="feet: 8, 12 or 16, on two cranks")
     material: Annotated[str, _one_of(RIGID_PLASTICS)] = Field(default="pla", description=", ".join(RIGID_PLASTICS))
-    lengths: dict[str, Millimetres] = Field(default={}, description="before scaling")
+    lengths: dict[str, Length] = Field(default={}, description="before scaling")
     links: Links = Links()
     joints: dict[str, JointFit] = Field(default={}, description="one table a joint; [joints.default] sets them all")
     print: Printing = Printing()

@@ -7,12 +7,12 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.schema import DesignFile, JointFit
-from strandbeest.errors import InputError
 from strandbeest.linkage.files import BUILT_IN
 from strandbeest.linkage.tables import Table
-from strandbeest.output.folder import write_file
+from strandbeest.output.file import create_file
 
 
 def design_values(design: Design) -> dict[str, Any]:
@@ -23,23 +23,30 @@ def design_values(design: Design) -> dict[str, Any]:
     values["joints"] = {
         name: dict(zip(JointFit.model_fields, astuple(fit), strict=True)) for name, fit in design.fits.items()
     }
-    values["drive"] |= {"pin_phases_deg": design.pin_phases_deg, "side_offset_deg": design.side_offset_deg}
+    values["drive"] |= {
+        "rpm": design.rpm,
+        "pin_phases_deg": design.pin_phases_deg,
+        "side_offset_deg": design.side_offset_deg,
+    }
     return values
 
 
-def design_files(design: Design, name: str = "design.toml") -> dict[str, str]:
-    """A record with nothing left to a default. A user's own linkage file goes with it."""
-    files = {} if design.file.linkage in BUILT_IN else {"linkage.toml": design.linkage_text}
-    values = design_values(design) | {"linkage": next(iter(files), design.file.linkage)}
-    lines = ["# Every value that was used. Lengths are in mm.", *_lines(DesignFile, values, values), ""]
-    return files | {name: "\n".join(lines)}
+def full_toml(design: Design, linkage: str) -> str:
+    """A design file with nothing left to a default. `linkage` is what to call its linkage."""
+    values = design_values(design) | {"linkage": linkage}
+    return "\n".join(["# Every value that was used. Lengths are in mm.", *_lines(DesignFile, values, values), ""])
 
 
+def identity(design: Design) -> str:
+    """Equal for designs that are the same, wherever their files lie."""
+    is_built_in = design.file.linkage in BUILT_IN
+    return full_toml(design, design.file.linkage if is_built_in else "") + design.linkage_text
+
+
+@checked_types
 def write_starter(design: Design, path: str | os.PathLike[str]) -> None:
     """A new file to edit. Values that follow from other keys stay comments, so that they keep following."""
     path = Path(path)
-    if path.exists():
-        raise InputError(f"{path} exists already, and is left as it is. Give another name.")
     linkage = design.file.linkage
     if linkage not in BUILT_IN:
         linkage = os.path.relpath(linkage, path.parent)
@@ -52,7 +59,7 @@ def write_starter(design: Design, path: str | os.PathLike[str]) -> None:
     }
     values["joints"] = {"default": default} | shown
     heading = "# A Strandbeest design. Lengths are in mm. Every key is optional; remove a # to set that key yourself."
-    write_file(path, "\n".join([heading, *_lines(DesignFile, values, given), ""]).encode())
+    create_file(path, "\n".join([heading, *_lines(DesignFile, values, given), ""]).encode())
 
 
 def _lines(table: type[Table] | None, values: dict[str, Any], given: dict[str, Any]) -> Iterator[str]:

@@ -27,7 +27,9 @@ def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:
             files[f"parts/{part.name}.stl"] = meshes[part].export(file_type="stl")
             files[f"parts/{part.name}.step"] = _step(cq.Assembly(exact, name=part.name))
     plates = pack(kit, meshes)
-    return files | {f"plates/{name}.3mf": plate_3mf(name, copies, meshes) for name, copies in plates.items()}
+    return files | {
+        f"plates/{name}.3mf": plate_3mf(name, copies, meshes, kit.design.file.print) for name, copies in plates.items()
+    }
 
 
 def coupon_stl() -> bytes:
@@ -45,14 +47,21 @@ def assembly_step(kit: Kit, made: Mapping[Part, Made]) -> bytes:
     for piece, transform in kit.transforms().items():
         x, _, z, origin = (tuple(column) for column in transform[:3].T)
         assembly.add(made[piece.part].solid, name=kit.names[piece], loc=cq.Location(cq.Plane(origin, x, z)))
-    return _step(assembly)
+    # CadQuery names each product for its first copy.
+    part_of = {name: piece.part.name for piece, name in kit.names.items()}
+
+    def product(found: re.Match[bytes]) -> bytes:
+        name = found[1].decode()
+        return "PRODUCT('{0}','{0}'".format(part_of.get(name, name)).encode()
+
+    return re.sub(rb"\bPRODUCT\('([^']*)', ?'\1'", product, _step(assembly))
 
 
 def _step(assembly: cq.Assembly) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "part.step"
         assembly.export(str(path), "STEP", write_pcurves=False)
-        text = path.read_text() if path.exists() else ""
+        text = path.read_text(encoding="utf-8") if path.exists() else ""
     if not text.rstrip().endswith("END-ISO-10303-21;"):
         raise OSError(f"CadQuery could not write {assembly.name} as STEP into {folder}")
     # The writer stamps the time, and names things from counters that last as long as the process.

@@ -56,18 +56,24 @@ def _plates(parts: list[Part], meshes: Mapping[Part, trimesh.Trimesh], bed: np.n
         parts = [part for part, placed in zip(parts, taken, strict=True) if not placed]
 
 
-def plate_3mf(name: str, copies: list[Copy], meshes: Mapping[Part, trimesh.Trimesh]) -> bytes:
+def plate_3mf(name: str, copies: list[Copy], meshes: Mapping[Part, trimesh.Trimesh], printing: Printing) -> bytes:
     """One object for each part, and a build item for each copy."""
     numbers = {part: number for number, part in enumerate(dict.fromkeys(copy.part for copy in copies), 1)}
     values = {
         "name": name,
+        "settings": _settings(printing),
         "objects": [
             (number, part.name, np.round(meshes[part].vertices, 5).tolist(), meshes[part].faces.tolist())
             for part, number in numbers.items()
         ],
         "items": [(numbers[copy.part], np.round(copy.bed_from_part[:3].T, 4).ravel().tolist()) for copy in copies],
     }
-    members = {"[Content_Types].xml": "types", "_rels/.rels": "relationships", "3D/3dmodel.model": "model"}
+    members = {
+        "[Content_Types].xml": "types",
+        "_rels/.rels": "relationships",
+        "3D/3dmodel.model": "model",
+        "Metadata/Slic3r_PE_model.config": "settings",
+    }
     with zipfile.ZipFile(data := io.BytesIO(), "w") as package:
         for member, template in members.items():
             text = environment().get_template(f"print/3mf-{template}.xml.j2").render(values)
@@ -76,5 +82,17 @@ def plate_3mf(name: str, copies: list[Copy], meshes: Mapping[Part, trimesh.Trime
 
 
 def slicer_settings(printing: Printing) -> bytes:
-    template = environment().get_template("print/prusaslicer.ini.j2")
-    return template.render(printing=printing, infill_percent=f"{100 * printing.infill:g}").encode()
+    return environment().get_template("print/prusaslicer.ini.j2").render(settings=_settings(printing)).encode()
+
+
+def _settings(printing: Printing) -> dict[str, object]:
+    """In PrusaSlicer's words. None of them belongs to the printer or the filament."""
+    return {
+        "layer_height": printing.layer_height,
+        "perimeters": printing.perimeters,
+        "top_solid_layers": printing.solid_layers,
+        "bottom_solid_layers": printing.solid_layers,
+        "fill_density": f"{100 * printing.infill:g}%",
+        "fill_pattern": "rectilinear" if printing.infill == 1 else "stars",
+        "support_material": 0,
+    }

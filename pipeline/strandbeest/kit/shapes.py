@@ -37,7 +37,7 @@ def eyes(design: Design, name: str, places: Mapping[str, complex]) -> dict[str, 
             hole = clearance + (crank.PIN_DIAMETER if pin == CRANK_PIN else SCREW_MM)
         if pin == CRANK_PIN:
             outside = max(outside, hole + 2 * _BOSS_WALL_MM)
-        is_foot = pin in design.linkage.feet_on(name)
+        is_foot = pin in design.linkage.soles_on(name)
         result[pin] = Eye(at, 2 * design.file.feet.radius, hole, design.shoe) if is_foot else Eye(at, outside, hole)
     return result
 

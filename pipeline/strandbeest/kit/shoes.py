@@ -10,6 +10,7 @@ from strandbeest_parts.shoe import ShoeSize, shoe
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
+from strandbeest.linkage.definition import Linkage
 
 _STANCE_SHARE = 0.15
 """Of the foot's lift. Below it, the foot may be on the ground."""
@@ -33,7 +34,7 @@ def stance(design: Design, foot: str) -> tuple[complex, int]:
 
 def arch_deg(design: Design) -> tuple[int, int]:
     """Half of the angle that the ground meets a shoe over, and half of the arch's."""
-    swing = max(stance(design, foot)[1] for foot in design.linkage.feet)
+    swing = max(stance(design, foot)[1] for foot in design.linkage.soles)
     return swing, swing + _BEYOND_STANCE_DEG
 
 
@@ -42,14 +43,23 @@ def shoes_for(design: Design, links: Mapping[str, Part]) -> dict[str, Part]:
     if (size := design.shoe) is None:
         return {}
     return {
-        foot: _fitted(design, size, link, foot) for name, link in links.items() for foot in design.linkage.feet_on(name)
+        foot: _fitted(design, size, link, foot)
+        for name, link in links.items()
+        for foot in design.linkage.soles_on(name)
     }
+
+
+def _name(linkage: Linkage, sole: str) -> str:
+    """As short as tells it apart. No link's name has a dash."""
+    link = linkage.link_of(sole)
+    if len(linkage.soles_on(link)) > 1:
+        return f"shoe-{link}-{linkage.soles_on(link).index(sole) + 1}"
+    return "shoe" if len(linkage.soles) == 1 and "shoe" not in linkage.links else f"shoe-{link}"
 
 
 def _fitted(design: Design, size: ShoeSize, link: Part, foot: str) -> Part:
     at, bars = link.frames[foot].at, link.material[0].outline
-    name = "shoe" if len(design.linkage.feet) == 1 else f"shoe-{link.name}"
-    part = shoe(name, size, bars, at, stance(design, foot)[0], arch_deg(design)[1])
+    part = shoe(_name(design.linkage, foot), size, bars, at, stance(design, foot)[0], arch_deg(design)[1])
     # It stays on if it must stretch to pass the ridge: that is, if it wraps well over half of it.
     wrapped = part.footprint.intersection(disc(2 * size.ridge_radius, at).exterior).length / size.ridge_radius
     is_hollow = any(

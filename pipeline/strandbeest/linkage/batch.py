@@ -19,6 +19,9 @@ _BLOCK = 128
 Singles = NDArray[np.float32]
 
 _circles_meet, _offset_from = inlined(solver.circles_meet), inlined(solver.offset_from)
+_slackness = inlined(solver.slackness)
+_is_in_line = inlined(solver.is_in_line)
+_in_line = inlined(solver.in_line)
 
 
 def size_names(linkage: Linkage) -> list[str]:
@@ -50,7 +53,7 @@ def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -
     rules, count = [], sizes.shape[1]
     for pin, rule in linkage.pins.items():
         side = {"left": 1, "right": -1, None: 0}[rule.side]
-        rules.append([*map(linkage.pin_names.index, rule.base), side, all(dyad.pin != pin for dyad in linkage.dyads)])
+        rules.append([*map(linkage.pin_names.index, rule.base), side, linkage.is_rigid(pin)])
     figures, spans = np.empty((5, count), np.float32), np.empty((2, len(rules), count), np.float32)
     crank = np.exp(1j * solver.whole_turn(angles))
     turn = np.array([crank.real, crank.imag], np.float32)
@@ -67,7 +70,10 @@ def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -
         cosines = abs(first[moving] ** 2 + second[moving] ** 2 - spans[:, moving]) / (
             2 * first[moving] * second[moving]
         )
-        jams = np.where(np.array(rules)[:, 2:3] == 0, ~(spans[0] > 0), ~(margins > 0))
+        is_offset = np.array(rules)[:, 2:3] == 0
+        is_rigid = np.array(rules)[:, 3:4] == 1
+        meets = (margins > 0) | (is_rigid & solver.is_in_line(margins, first + second))
+        jams = ~np.where(is_offset, spans[0] > 0, meets)
         return dict(
             zip(("width_mm", "height_mm", "stance_fraction", "stride_mm", "leg_height_mm"), figures, strict=True)
         ) | {
@@ -122,6 +128,12 @@ def foot_paths(
                     most[rule, i] = np.maximum(east * east + north * north, most[rule, i])
                     east, north = _circles_meet(east, north, own[2 * pin - 3, i], own[2 * pin - 2, i], side)
                     new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
+                for i in range(solved if side and rules[rule, 3] else 0):
+                    east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
+                    first, second = own[2 * pin - 3, i], own[2 * pin - 2, i]
+                    if _is_in_line(_slackness(east, north, first, second), first + second):
+                        east, north = _in_line(east, north, first, second)
+                        new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
                 for i in range(0 if side else solved):
                     east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
                     least[rule, i] = east * east + north * north

@@ -13,7 +13,8 @@ AXIS, CRANK_PIN = "O", "M"
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
 PinName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]{0,11}$")]
-Millimetres = Annotated[float, Field(strict=True, ge=-2000, le=2000)]
+Length = Annotated[float, Field(strict=True)]
+"""In any unit. A design's `scale` turns it into mm."""
 Signed = Annotated[str, StringConstraints(pattern=r"^(-?[a-z][a-z0-9_]*|0)$")]
 """The name of a length, with a minus before it if wanted, or "0"."""
 
@@ -61,9 +62,11 @@ class Linkage(Table):
     mirrored: StrictBool = True
     crank: Name
     feet: tuple[PinName, ...] = Field(min_length=1, max_length=4)
+    toes: tuple[PinName, ...] = Field(default=(), max_length=4)
+    """Further pins that may touch the ground. They do not count as legs."""
     tree_joints: tuple[str, ...] = Field(alias="joints")
     loop_joints: tuple[str, ...]
-    lengths: dict[Name, Millimetres] = Field(max_length=100)
+    lengths: dict[Name, Length] = Field(max_length=100)
     pivots: dict[PinName, tuple[Signed, Signed]] = Field(min_length=1, max_length=6)
     pins: dict[PinName, PinRule] = Field(max_length=30)
     links: dict[Name, Annotated[tuple[PinName, ...], Field(min_length=2, max_length=6)]] = Field(max_length=14)
@@ -91,7 +94,7 @@ class Linkage(Table):
     def dyads(self) -> tuple[Dyad, ...]:
         dyads = []
         for pin, rule in self.pins.items():
-            if rule.distances and not self.bodies_with(pin, *rule.base):
+            if rule.distances and not self.is_rigid(pin):
                 first, second = (self.bodies_with(pin, end)[0] for end in rule.base)
                 name = f"{second}-{first}" if f"{second}-{first}" in self.joints else f"{first}-{second}"
                 dyads.append(Dyad(pin, rule.base, (first, second), rule.distances, name))
@@ -122,12 +125,21 @@ class Linkage(Table):
     def feet_per_pin(self) -> int:
         return len(self.feet) * len(self.hands)
 
+    @property
+    def soles(self) -> tuple[str, ...]:
+        """Every pin that may touch the ground: the feet, and then the toes."""
+        return (*self.feet, *self.toes)
+
+    def is_rigid(self, pin: str) -> bool:
+        """Whether a pin is placed from two others on its own link, so that nothing folds there."""
+        return bool(self.bodies_with(pin, *self.pins[pin].base))
+
     def link_of(self, foot: str) -> str:
         """A foot that is also a joint belongs to the first link that lists it."""
         return self.bodies_with(foot)[0]
 
-    def feet_on(self, link: str) -> list[str]:
-        return [foot for foot in self.feet if self.link_of(foot) == link]
+    def soles_on(self, link: str) -> list[str]:
+        return [sole for sole in self.soles if self.link_of(sole) == link]
 
     def bodies_with(self, *pins: str) -> list[str]:
         return [body for body, own in self.bodies.items() if set(pins) <= set(own)]

@@ -52,9 +52,12 @@ def _link_faults(linkage: Linkage) -> Iterator[str]:
         for pin in pins:
             if pin not in usable:
                 yield f"links.{link} uses {pin}, which is not a pin that a link can use. {suggest(pin, usable)}"
-    for foot in linkage.feet:
-        if foot not in linkage.pins:
-            yield f"feet: {foot} is not a moving pin. {suggest(foot, linkage.pins)}"
+    for key, soles in (("feet", linkage.feet), ("toes", linkage.toes)):
+        for sole in soles:
+            if sole not in linkage.pins:
+                yield f"{key}: {sole} is not a moving pin. {suggest(sole, linkage.pins)}"
+            elif linkage.soles.count(sole) > 1:
+                yield f"{key}: {sole} is listed twice among the feet and the toes. Keep one."
 
 
 def _joint_faults(linkage: Linkage) -> Iterator[str]:

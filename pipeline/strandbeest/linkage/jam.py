@@ -6,7 +6,7 @@ import numpy as np
 
 from strandbeest.errors import JamError
 from strandbeest.linkage.definition import CRANK, FRAME, Dyad, Hole, Linkage
-from strandbeest.linkage.solver import Floats, Motion
+from strandbeest.linkage.solver import Floats, Motion, slackness
 
 
 def _triangle(motion: Motion, base: tuple[str, str], distances: tuple[str, str]) -> tuple[Floats, float, float]:
@@ -20,7 +20,7 @@ def _triangle(motion: Motion, base: tuple[str, str], distances: tuple[str, str])
 def jam_margin_mm(motion: Motion, dyad: Dyad) -> Floats:
     """At each angle, how far the dyad's ends are from where it would lie straight or folded flat."""
     span, first, second = _triangle(motion, dyad.base, dyad.distances)
-    return np.minimum(first + second - span, span - abs(first - second))
+    return slackness(span, 0, first, second)
 
 
 def transmission_deg(motion: Motion, dyad: Dyad) -> Floats:
@@ -64,6 +64,12 @@ def require_whole_turn(motion: Motion) -> None:
             worst, need = (
                 span.argmin(),
                 f"{' and '.join(keys)} differ by {abs(first - second):.2f} mm, which must be less",
+            )
+        if motion.linkage.is_rigid(pin):
+            raise JamError(
+                f"Link {motion.linkage.bodies_with(pin, *rule.base)[0]} cannot be made, so the linkage cannot turn: "
+                f"{' and '.join(rule.base)} are {span[worst]:.2f} mm apart on it, and {need} than that, or the same "
+                f"if {pin} is in line with them.{_changed_lengths(motion)}"
             )
         crank = motion.linkage.crank
         raise JamError(

@@ -13,6 +13,8 @@ from strandbeest.linkage.solver import Motion, Points, solve, whole_turn
 
 @dataclass(frozen=True)
 class PathFigures:
+    foot: str
+    """The pin whose path this is."""
     width_mm: float
     height_mm: float
     stance_fraction: float
@@ -31,15 +33,16 @@ def check_band(band_mm: float) -> None:
         raise InputError(f"--band {band_mm}: the stance band should be above 0 and up to 2000 mm, such as 1.")
 
 
-def measure_path(motion: Motion, clearances: Mapping[Hole, float], band_mm: float) -> PathFigures:
-    """Measure the first foot over a whole turn. It is in stance while within `band_mm` of its lowest point."""
+def measure_path(motion: Motion, clearances: Mapping[Hole, float], band_mm: float, sole: str) -> PathFigures:
+    """Measure a foot or a toe over a whole turn. It is in stance while within `band_mm` of its lowest point."""
     check_band(band_mm)
     linkage = motion.linkage
-    foot = motion.pins[linkage.feet[0]]
+    foot = motion.pins[sole]
     margins = {dyad: float(jam_margin_mm(motion, dyad).min()) for dyad in linkage.dyads}
     tightest = min(margins, key=margins.__getitem__)
     fraction, stride = _stance(foot, foot.imag.min() + band_mm)
     return PathFigures(
+        foot=sole,
         width_mm=float(np.ptp(foot.real)),
         height_mm=float(np.ptp(foot.imag)),
         stance_fraction=fraction,
@@ -72,7 +75,7 @@ def no_slip_travel_mm(
     for phase in np.radians(phases_deg):
         for mirrored in linkage.hands:
             motion = solve(linkage, lengths, whole_turn(720) + phase, mirrored)
-            for foot in linkage.feet:
+            for foot in linkage.soles:
                 centre, (_, direction) = motion.pins[foot], motion.pose(linkage.link_of(foot))
                 onward = np.roll(centre, -1)
                 heights.append((centre + onward).imag)

@@ -12,6 +12,11 @@ from strandbeest.linkage.definition import AXIS, CRANK_PIN, FRAME, Linkage
 Points = NDArray[np.complex128]
 Floats = NDArray[np.floating]
 
+_ROUNDED_MM = 0.05
+"""The rounded lengths of a straight beam may fail to add up by this much: 0.002 of an inch."""
+_NOISE_SHARE = 4e-6
+"""Of a link's size. Rounding in single precision bends a straight beam by less."""
+
 
 @dataclass(frozen=True)
 class Motion:
@@ -51,6 +56,24 @@ def circles_meet(dx: Any, dy: Any, first: Any, second: Any, side: Any) -> tuple[
     return along * dx - across * dy, along * dy + across * dx
 
 
+def slackness(dx: Any, dy: Any, first: Any, second: Any) -> Any:
+    """How far a triangle on the side (dx, dy) is from lying flat. Below 0 its sides cannot meet."""
+    span = np.sqrt(dx * dx + dy * dy)
+    return np.minimum(first + second - span, span - np.abs(first - second))
+
+
+def is_in_line(slack: Any, size: Any) -> Any:
+    """Whether three pins on one link are meant to lie in a line, from their `slackness`."""
+    return (slack > -_ROUNDED_MM) & (slack < _NOISE_SHARE * size)
+
+
+def in_line(dx: Any, dy: Any, first: Any, second: Any) -> tuple[Any, Any]:
+    """As `circles_meet`, where the circles only touch."""
+    squared = dx * dx + dy * dy
+    along = (squared + (first - second) * (first + second)) / (squared + squared)
+    return along * dx, along * dy
+
+
 def offset_from(dx: Any, dy: Any, along: Any, left: Any) -> tuple[Any, Any]:
     """The point `along` the line from the origin to (dx, dy), and `left` of it."""
     length = np.sqrt(dx * dx + dy * dy)
@@ -75,6 +98,10 @@ def solve(linkage: Linkage, lengths: Mapping[str, float], angles: ArrayLike, mir
             if rule.distances:
                 first, second = (lengths[name] for name in rule.distances)
                 dx, dy = circles_meet(span.real, span.imag, first, second, 1 if rule.side == "left" else -1)
+                if linkage.is_rigid(pin):
+                    straight = is_in_line(slackness(span.real, span.imag, first, second), first + second)
+                    if straight.any():
+                        dx, dy = in_line(span.real, span.imag, first, second)
             else:
                 along, left = (signed_length(lengths, name or "0") for name in (rule.along, rule.left))
                 dx, dy = offset_from(span.real, span.imag, along, left)

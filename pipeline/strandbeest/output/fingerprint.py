@@ -1,36 +1,49 @@
-"""A digest of everything that decides a result: its inputs, our code, and the libraries' versions."""
+"""A digest of everything that decides a result: its inputs, our code and the libraries' versions."""
 
 import hashlib
+import json
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 
 _PACKAGES = ("strandbeest", "strandbeest_parts", "strandbeest_templates")
-_LIBRARIES = (
-    "cadquery",
-    "cadquery-ocp",
-    "cma",
-    "ezdxf",
-    "jinja2",
-    "matplotlib",
-    "numba",
-    "numpy",
-    "pybullet",
-    "scipy",
-    "shapely",
-    "trimesh",
+_SOURCE_SUFFIXES = (".py", ".j2", ".toml", ".js", ".css")
+LIBRARIES = (
+    *("cadquery", "cadquery-ocp", "shapely", "trimesh", "ezdxf"),
+    *("mujoco", "mujoco-core", "pybullet"),
+    *("netgen-mesher", "netgen-occt", "scikit-fem", "pymetis", "meshio"),
+    *("numpy", "scipy", "numba", "llvmlite", "cma", "pyarrow"),
+    *("jinja2", "matplotlib", "pillow"),
 )
+"""Those that can change a figure or a file. One that only reads an input is not among them."""
 
 
 def fingerprint(*inputs: str) -> str:
-    return hashlib.sha256("\0".join([*inputs, _installation()]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([inputs, installation()]).encode()).hexdigest()
 
 
 @cache
-def _installation() -> str:
-    digest = hashlib.sha256(" ".join(map(metadata.version, _LIBRARIES)).encode())
+def installation() -> dict[str, str]:
+    """The version of each library that is installed, and a digest of our own code."""
+    versions = {"strandbeest": _code_digest()}
+    for name in LIBRARIES:
+        try:
+            versions[name] = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            continue
+    return versions
+
+
+def differences_from(other: dict[str, str]) -> list[str]:
+    """What another machine has in a different version. An extra that either lacks is no difference."""
+    return [name for name, version in installation().items() if other.get(name, version) != version]
+
+
+def _code_digest() -> str:
+    digest = hashlib.sha256()
     for package in _PACKAGES:
-        for path in sorted(Path(str(resources.files(package))).rglob("*")):
-            if path.suffix in (".py", ".j2", ".toml", ".js", ".css"):
-                digest.update(path.name.encode() + path.read_bytes())
+        root = Path(str(resources.files(package)))
+        sources = [path for path in root.rglob("*") if path.suffix in _SOURCE_SUFFIXES]
+        for path in sorted(sources, key=Path.as_posix):
+            digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

@@ -33,9 +33,7 @@ class Sheet:
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         """Every row below line `after`. Cells may have spaces round them."""
-        reader = csv.reader(
-            islice(self.lines, after, None), delimiter=self.separator, skipinitialspace=True
-        )
+        reader = csv.reader(islice(self.lines, after, None), delimiter=self.separator, skipinitialspace=True)
         line = after + 1
         try:
             for cells in reader:

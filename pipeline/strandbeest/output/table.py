@@ -107,9 +107,7 @@ class Table:
                 cause += " If the commas are decimal commas, write points instead."
             raise self.sheet.error(line, cause)
 
-    def _numbers_with_gaps(
-        self, line: int, cells: list[str], columns: Sequence[int], width: int
-    ) -> list[float]:
+    def _numbers_with_gaps(self, line: int, cells: list[str], columns: Sequence[int], width: int) -> list[float]:
         row = []
         for index in columns:
             if index >= len(cells):

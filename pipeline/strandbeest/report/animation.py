@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable
-from contextlib import closing
 
 import numpy as np
 from PIL import Image
@@ -31,18 +30,16 @@ def animation_gif(
     targets = uniform_filter1d(rollout.base.position, round(0.5 / rollout.interval), axis=0, mode="nearest")
     targets[:, 2] -= 0.3 * robot.standing_height
     frames = []
-    with closing(Camera(robot)) as camera:
-        for shade, tiles in zip(_GROUND_SHADES, _tiles(ground_around(rollout, 3 * span)), strict=True):
-            camera.add_scenery(tiles, shade)
-        for index in range(0, len(rollout.time), every):
-            transforms = {
-                name: np.column_stack([p.rotation[index], p.position[index]]) for name, p in rollout.poses.items()
-            }
-            frames.append(
-                camera.picture(transforms, targets[index], targets[index] + span * np.array([1.2, -2, 1]), size)
-            )
-            if progress:
-                progress(index / len(rollout.time))
+    camera = Camera(robot)
+    for shade, tiles in zip(_GROUND_SHADES, _tiles(ground_around(rollout, 3 * span)), strict=True):
+        camera.add_scenery(tiles, shade)
+    for index in range(0, len(rollout.time), every):
+        transforms = {
+            name: np.column_stack([p.rotation[index], p.position[index]]) for name, p in rollout.poses.items()
+        }
+        frames.append(camera.picture(transforms, targets[index], targets[index] + span * np.array([1.2, -2, 1]), size))
+        if progress:
+            progress(index / len(rollout.time))
     palette = frames[len(frames) // 2].quantize(128)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(gif := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=frame_s * 1000, loop=0)

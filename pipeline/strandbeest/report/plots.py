@@ -1,7 +1,6 @@
 """Plots. They use Matplotlib's objects directly, so no screen or global state is involved."""
 
 import io
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -10,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from strandbeest.design.design import Design
+from strandbeest.errors import InputError
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
-from strandbeest.output.folder import write_file
+from strandbeest.output.file import OutputFile
 from strandbeest.sim.figures import smoothed, steady_start, torque_limits
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.simulate import Simulation
@@ -29,8 +29,11 @@ def plot_bytes(figure: Figure, kind: str = "png") -> bytes:
     return picture.getvalue()
 
 
-def save_plot(figure: Figure, path: Path) -> None:
-    write_file(path, plot_bytes(figure, path.suffix[1:].lower()))
+def save_plot(figure: Figure, file: OutputFile) -> None:
+    kind = file.path.suffix[1:].lower()
+    if kind not in figure.canvas.get_supported_filetypes():
+        raise InputError(f"{file.path}: the name of a plot should end in .png, .svg or .pdf.")
+    file.write(plot_bytes(figure, kind))
 
 
 def terrain_plot(terrain: Terrain) -> Figure:
@@ -90,7 +93,7 @@ def draw_leg(axes: Axes, design: Design) -> None:
         corners = np.array([pins[pin][0] for pin in (*own, own[0])])
         colour = {FRAME: COLOURS[0], CRANK: COLOURS[1]}.get(body, COLOURS[2])
         axes.plot(corners.real, corners.imag, "o-", color=colour, lw=4, mfc="white")
-    for pin in (*design.linkage.feet, CRANK_PIN):
+    for pin in (*design.linkage.soles, CRANK_PIN):
         axes.plot(pins[pin].real, pins[pin].imag, color=COLOURS[1], lw=1.5)
 
 

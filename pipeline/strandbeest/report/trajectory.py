@@ -16,5 +16,5 @@ def trajectory_csv(rollout: Rollout) -> bytes:
         columns[f"{motor.name}_crank_deg"] = np.degrees(samples.motor_angle[:, index])
         columns[f"{motor.name}_torque_nm"] = samples.motor_torque[:, index]
     for index, foot in enumerate(rollout.robot.feet):
-        columns[f"{foot.body}_load_n"] = samples.foot_force[:, index, 2]
+        columns[f"{foot.name}_load_n"] = samples.foot_force[:, index, 2]
     return csv_bytes([list(columns), *(np.round(np.column_stack(list(columns.values())), 7) + 0.0).tolist()])

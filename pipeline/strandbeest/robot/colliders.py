@@ -15,7 +15,7 @@ _BOXED_FAMILIES = ("plate", "deck", "battery", "payload", "crank")
 
 
 def feet_of(kit: Kit, part: Part) -> list[str]:
-    return kit.design.linkage.feet_on(part.name) if part.family == "link" else []
+    return kit.design.linkage.soles_on(part.name) if part.family == "link" else []
 
 
 def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:

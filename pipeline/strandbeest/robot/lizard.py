@@ -97,7 +97,7 @@ def lizard_robot(creature: Creature) -> Robot:
         axes = {f"{leg}_elbow_out": side * _X, f"{leg}_elbow_forward": -_Y}
         elbow = side * _Y * creature.upper_leg.length
         hang(_segment(lower, creature.lower_leg, -_Z, 0, 1), upper, elbow, axes, 1, _ELBOW_LIMIT_RAD)
-        feet.append(Foot(lower, -_Z * creature.lower_leg.length, creature.lower_leg.radius))
+        feet.append(Foot(lower, lower, -_Z * creature.lower_leg.length, creature.lower_leg.radius))
     return Robot(
         "lizard",
         tuple(bodies),

@@ -120,7 +120,9 @@ def _motor(transmission: Element, joints: dict[str, Element]) -> Motor:
 
 
 def _foot(foot: Element) -> Foot:
-    return Foot(foot.attrib["link"], _vector(foot, "."), _number(foot, ".", "radius"))
+    return Foot(
+        foot.get("name", foot.attrib["link"]), foot.attrib["link"], _vector(foot, "."), _number(foot, ".", "radius")
+    )
 
 
 def _shoe(shoe: Element) -> Shoe:

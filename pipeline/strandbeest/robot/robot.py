@@ -131,6 +131,9 @@ class Flex:
 
 @dataclass(frozen=True, eq=False)
 class Foot:
+    """A round end that may touch the ground. It is named for its body, unless that has several."""
+
+    name: str
     body: str
     centre: Floats
     radius: float
@@ -171,8 +174,8 @@ class Robot:
         capsule = trimesh.creation.capsule(visual.size[1], visual.size[0], count=(24, 24))
         return Mesh(capsule.vertices, capsule.faces)
 
-    def foot_on(self, body: str) -> Foot | None:
-        return next((foot for foot in self.feet if foot.body == body), None)
+    def feet_on(self, body: str) -> list[Foot]:
+        return [foot for foot in self.feet if foot.body == body]
 
     def body(self, name: str) -> Body:
         return next(body for body in self.bodies if body.name == name)

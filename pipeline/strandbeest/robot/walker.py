@@ -72,6 +72,13 @@ def motors_of(design: Design) -> tuple[Motor, ...]:
     return tuple(Motor(side, f"{side}_{FRAME}-{CRANK}", *ratings) for side in SIDES)
 
 
+def foot_name(linkage: definition.Linkage, leg: kits.Body, sole: str) -> str:
+    """`leg` is any body of that leg."""
+    link = linkage.link_of(sole)
+    body = leg.joined_to(link).name
+    return body if len(linkage.soles_on(link)) == 1 else f"{body}_{sole}"
+
+
 def _joints(kit: Kit) -> Iterator[tuple[kits.Body, definition.Joint]]:
     """Each joint of the machine with its child body: a crank, and then its legs."""
     first, *in_leg = kit.design.linkage.joints.values()
@@ -160,5 +167,9 @@ class _Walker:
             for pin in feet_of(self.kit, piece.part):
                 centre = self.frame(piece, pin) - self.origins[body.name]
                 yield Foot(
-                    body.name, centre, radius, flex_of(self.kit.design, pin, centre, self.base_from[piece][:3, :3])
+                    foot_name(self.kit.design.linkage, body, pin),
+                    body.name,
+                    centre,
+                    radius,
+                    flex_of(self.kit.design, pin, centre, self.base_from[piece][:3, :3]),
                 )

@@ -47,9 +47,19 @@ def model_files(robot: Robot) -> dict[str, bytes]:
 
 
 def _obj(mesh: Mesh) -> str:
-    """Shared vertices keep the mesh closed. Viewers work out the normals."""
-    vertices = [f"v {x:.8f} {y:.8f} {z:.8f}\n" for x, y, z in (np.round(mesh.vertices, 8) + 0.0).tolist()]
-    return "".join(vertices + [f"f {a} {b} {c}\n" for a, b, c in (mesh.faces + 1).tolist()])
+    """Shared vertices keep the mesh closed. Each has a normal, which Drake needs to draw it."""
+    lines = [f"v {x:.8f} {y:.8f} {z:.8f}" for x, y, z in (np.round(mesh.vertices, 8) + 0.0).tolist()]
+    lines += [f"vn {x:.4f} {y:.4f} {z:.4f}" for x, y, z in (np.round(_vertex_normals(mesh), 4) + 0.0).tolist()]
+    lines += [f"f {a}//{a} {b}//{b} {c}//{c}" for a, b, c in (mesh.faces + 1).tolist()]
+    return "\n".join(lines) + "\n"
+
+
+def _vertex_normals(mesh: Mesh) -> Floats:
+    """Each triangle counts by its area, so that a part's large flat faces stay flat in the light."""
+    first, second, third = mesh.vertices[mesh.faces].transpose(1, 0, 2)
+    normals = np.zeros(mesh.vertices.shape)
+    np.add.at(normals, mesh.faces, np.cross(second - first, third - first)[:, None])
+    return normals / np.linalg.norm(normals, axis=1, keepdims=True)
 
 
 def _numbers(values: float | Iterable[float]) -> str:

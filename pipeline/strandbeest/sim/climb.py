@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.output.progress import Progress, silent
 from strandbeest.sim.figures import is_upright
@@ -26,10 +27,11 @@ class Climb:
     step_mm: int
 
 
+@checked_types
 def climb(design: Design, engine: str = "mujoco", progress: Progress = silent) -> Climb:
     """Straight up, to the nearest degree and mm below, found by bisection."""
-    foot = design.turn.pins[design.linkage.feet[0]]
-    highest = int(np.ptp(foot.imag) + design.foot_radius_mm) + 1
+    heights = [design.turn.pins[sole].imag for sole in design.linkage.soles]
+    highest = int(np.ptp(heights) + design.foot_radius_mm) + 1
     return Climb(
         largest(lambda degrees: climbs_slope(design, degrees, engine), 45, lambda done: progress("Slopes", done)),
         largest(lambda mm: climbs_step(design, mm, engine), highest, lambda done: progress("Steps", done)),
@@ -57,7 +59,7 @@ def climbs_step(design: Design, mm: float, engine: str = "mujoco") -> bool:
 
 
 def _reach_m(design: Design) -> float:
-    feet = (design.turn.pins[foot].real for foot in design.linkage.feet)
+    feet = (design.turn.pins[foot].real for foot in design.linkage.soles)
     return (max(abs(each).max() for each in feet) + design.foot_radius_mm) / 1000
 
 

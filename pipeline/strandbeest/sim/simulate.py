@@ -7,11 +7,12 @@ from functools import partial
 
 import numpy as np
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.errors import InputError, suggest
 from strandbeest.kit.assemble import make_kit
-from strandbeest.output.folder import scratch_folder
 from strandbeest.output.progress import Progress, silent
+from strandbeest.output.scratch import scratch_folder
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.walker import outline_robot
 from strandbeest.sim.figures import Figures, measure, stall_note
@@ -34,6 +35,7 @@ class Simulation:
     route_m: np.ndarray | None = None
 
 
+@checked_types
 def simulate(
     design: Design,
     engine: str = "mujoco",
@@ -86,7 +88,7 @@ def control_s(engine: Engine) -> float:
 
 def crank_speeds(design: Design, rpm: float | Sequence[float] | None) -> list[float]:
     """Left and right, in rad/s."""
-    given = np.ravel(design.file.drive.rpm if rpm is None else rpm)
+    given = np.ravel(design.rpm if rpm is None else rpm)
     if len(given) not in (1, 2) or not np.all(abs(given) <= design.motor.free_rpm):
         raise InputError(
             f"--rpm {','.join(f'{each:g}' for each in given)}: give one speed, or left and right as in 60,30, each "

@@ -12,8 +12,7 @@ import numpy as np
 from strandbeest.design.design import Design
 from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import Robot
-from strandbeest.sim.engines.bullet.engine import PybulletEngine
-from strandbeest.sim.engines.bullet.walker import STEP_S, SlidesMergedWarning
+from strandbeest.sim.engines.bullet import HOW_TO_INSTALL, SlidesMergedWarning, has_pybullet
 from strandbeest.sim.figures import measure
 from strandbeest.sim.rollout import Rollout, Samples
 from strandbeest.sim.run import Engine, run
@@ -30,13 +29,15 @@ def smoke_run(
     design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None = None
 ) -> tuple[dict[str, Any], Rollout]:
     """`robot` is what the file should hold: a loop that the file leaves open is still measured."""
+    if not has_pybullet():
+        return _without_pybullet(design, robot, urdf_path, progress)
+    from strandbeest.sim.engines.bullet.engine import PybulletEngine
+    from strandbeest.sim.engines.bullet.walker import STEP_S
+
     result, rollout = _judged(design, partial(PybulletEngine, robot, None, STEP_S, urdf_path), progress)
     if result["failures"] and _closes_every_loop(written := read_urdf(urdf_path), robot):
         # PyBullet's solver stops short on hard landings, so a failure counts only if MuJoCo finds one in the file too.
-        from strandbeest.sim.engines import mujoco
-
-        start = partial(mujoco.MujocoEngine, replace(written, meshes=robot.meshes), None, mujoco.STEP_S)
-        second, other = _judged(design, start, progress)
+        second, other = _in_mujoco(design, robot, written, progress)
         if second["failures"]:
             shared = {name: text for name, text in result["failures"].items() if name in second["failures"]}
             result["failures"] = shared or result["failures"]
@@ -44,8 +45,32 @@ def smoke_run(
         else:
             causes = " ".join(text.partition(". ")[0] + "." for text in result["failures"].values())
             second["notes"] += [f"These figures are MuJoCo's, which does not confirm what PyBullet found: {causes}"]
-            result, rollout = second, replace(other, robot=robot)
+            result, rollout = second, other
     return result | {"failures": list(result["failures"].values())}, rollout
+
+
+def _without_pybullet(
+    design: Design, robot: Robot, urdf_path: Path, progress: Callable[[float], None] | None
+) -> tuple[dict[str, Any], Rollout]:
+    written = read_urdf(urdf_path)
+    result, rollout = _in_mujoco(design, robot, written, progress)
+    failures = list(result["failures"].values())
+    if not _closes_every_loop(written, robot):
+        failures.insert(0, "A loop opened: the model does not close it.")
+    result["notes"].append(
+        f"The PyBullet stage did not run, as PyBullet is not installed: MuJoCo alone judged this walk. {HOW_TO_INSTALL}"
+    )
+    return result | {"passed": not failures, "failures": failures}, rollout
+
+
+def _in_mujoco(
+    design: Design, robot: Robot, written: Robot, progress: Callable[[float], None] | None
+) -> tuple[dict[str, Any], Rollout]:
+    from strandbeest.sim.engines import mujoco
+
+    start = partial(mujoco.MujocoEngine, replace(written, meshes=robot.meshes), None, mujoco.STEP_S)
+    result, rollout = _judged(design, start, progress)
+    return result, replace(rollout, robot=robot)
 
 
 def _closes_every_loop(written: Robot, robot: Robot) -> bool:
@@ -77,7 +102,7 @@ def _attempt(
         warnings.simplefilter("always", SlidesMergedWarning)
         engine = start()
     lead_in, judged = (2, 4) if in_step else (0.25, 2)
-    rpm, turns = design.file.drive.rpm, lead_in + judged
+    rpm, turns = design.rpm, lead_in + judged
     left_lead = np.radians((design.side_offset_deg + 180) % 360 - 180) * np.sign(design.travel_per_turn_mm)
 
     def drive(latest: Samples) -> list[float] | None:
@@ -113,7 +138,7 @@ def _last_turns(design: Design, rollout: Rollout, count: int) -> dict[str, float
 
 def _failures(design: Design, result: dict[str, Any], turns: float) -> dict[str, str]:
     drive, travel, predicted = design.file.drive, result["travel_m"], result["predicted_travel_m"]
-    slower = f"Lower drive.rpm ({drive.rpm:g})"
+    slower = f"Lower drive.rpm ({design.rpm:g})"
     checks = {
         "upright": (
             result["upright"],

@@ -5,21 +5,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from strandbeest.arguments import Numbers, checked_types
 from strandbeest.deform import DeformableModel, Material
 from strandbeest.errors import InputError
+from strandbeest.output.file import OutputFile
 from strandbeest.output.progress import Progress, silent
 from strandbeest.report.plots import save_plot
 from strandbeest.report.stress_maps import bent_plot
 from strandbeest.sim.rollout import GRAVITY
 
 
+@checked_types
 def bend(
     solid: Any,
     material: Material | str,
-    walls: ArrayLike,
-    force_density_n_m3: ArrayLike = (0, 0, 0),
+    walls: Numbers,
+    force_density_n_m3: Numbers = (0, 0, 0),
     *,
     gravity: bool = False,
     resolution_mm: float | None = None,
@@ -31,6 +33,8 @@ def bend(
         raise InputError(
             "Nothing holds the body. Give --wall PX,PY,PZ,NX,NY,NZ, such as 1,0,0,1,0,0 to hold all of x < 1."
         )
+    OutputFile(Path(out), "deform").require_free()
+    picture = OutputFile(Path(out).with_suffix(".png"), "deform").require_free()
     model = DeformableModel((0, 0, -GRAVITY * gravity))
     model.add_force(force_density_n_m3)
     progress("Meshing", 0)
@@ -43,7 +47,7 @@ def bend(
     state.solve_static(check=False)
     moved, stress, faults = state.displacements_mm(body), state.von_mises_mpa(body), state.faults()
     state.write_vtu(body, out)
-    save_plot(bent_plot(mesh.points, mesh.triangles, moved, stress, not faults), Path(out).with_suffix(".png"))
+    save_plot(bent_plot(mesh.points, mesh.triangles, moved, stress, not faults), picture)
     return {
         "max_displacement_mm": float(np.linalg.norm(moved, axis=1).max()),
         "max_stress_mpa": float(stress.max()),

@@ -32,10 +32,7 @@ def read_table(path: str | os.PathLike[str]) -> designs.Designs:
     table = open_table(Path(path), _names_a_key)
     keys = _keys(table)
     if not keys or not table.head:
-        raise InputError(
-            f"{path} needs a header of design keys, such as lengths.m, "
-            "and then a row for each design."
-        )
+        raise InputError(f"{path} needs a header of design keys, such as lengths.m, and then a row for each design.")
     width = len(table.names)
     unnamed = [index for index in range(min(keys), width) if not table.names[index]]
     columns: dict[str, list[Any]] = {key: [] for key in keys.values()}

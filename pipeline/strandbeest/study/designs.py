@@ -3,19 +3,16 @@
 import hashlib
 import json
 import math
-import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from strandbeest.arguments import checked_types, require_type
 from strandbeest.design.load import parse_value
 from strandbeest.errors import InputError
-from strandbeest.output.spreadsheet import read_rows
 
 MOST_DESIGNS = 100_000_000
 _WHOLE_NUMBER_KEYS = ("legs", "print.perimeters", "print.solid_layers")
@@ -31,6 +28,29 @@ class Between:
     low: float
     high: float
 
+    def __post_init__(self) -> None:
+        require_type("low", self.low, float)
+        require_type("high", self.high, float)
+
+
+@dataclass(frozen=True)
+class Spaced:
+    """Evenly spaced values. They are worked out as they are asked for, so they take no memory."""
+
+    low: float
+    high: float
+    count: int
+
+    def __len__(self) -> int:
+        return self.count
+
+    def take(self, places: np.ndarray) -> np.ndarray:
+        step = (self.high - self.low) / max(1, self.count - 1)
+        return np.round(self.low + places * step, 12)
+
+
+Axes = dict[str, np.ndarray | Spaced]
+
 
 @dataclass(frozen=True)
 class Designs:
@@ -44,38 +64,38 @@ class Designs:
     """The values of each key that has a list of them."""
 
 
-def grid(values: Mapping[str, ArrayLike]) -> Designs:
+@checked_types
+def grid(values: Mapping[str, Sequence[Any] | Spaced]) -> Designs:
     """Every combination. The last key changes fastest."""
-    axes = _columns(values)
+    axes = _axes(values)
     shape = [len(axis) for axis in axes.values()]
 
     def chunks(size: int) -> Iterator[Columns]:
         for start in range(0, count, size):
             places = np.unravel_index(np.arange(start, min(start + size, count)), shape)
-            yield {key: axis[place] for (key, axis), place in zip(axes.items(), places, strict=True)}
+            yield {key: axis.take(place) for (key, axis), place in zip(axes.items(), places, strict=True)}
 
     count = _checked_count(math.prod(shape))
-    return Designs(tuple(axes), count, _digest("grid", axes), chunks, axes)
+    return Designs(tuple(axes), count, _digest("grid", axes), chunks, _listed(axes))
 
 
-def sample(values: Mapping[str, Between | ArrayLike], count: int, seed: int = 0) -> Designs:
+@checked_types
+def sample(values: Mapping[str, Between | Sequence[Any] | Spaced], count: int, seed: int = 0) -> Designs:
     """A scrambled Sobol sequence over ranges and lists of values."""
     from scipy.stats import qmc
 
-    ranges = {key.strip().lower() for key, each in values.items() if isinstance(each, Between)}
-    axes = _columns({key: [each.low, each.high] if isinstance(each, Between) else each for key, each in values.items()})
-    for key in ranges:
-        if not axes[key][0] < axes[key][1]:
-            raise InputError(
-                f"{key}: the range from {axes[key][0]:g} to {axes[key][1]:g} is empty. Put the lower first."
-            )
+    ranges = {key.strip().lower(): each for key, each in values.items() if isinstance(each, Between)}
+    axes = _axes({key: [each.low, each.high] if isinstance(each, Between) else each for key, each in values.items()})
+    for key, each in ranges.items():
+        if not each.low < each.high:
+            raise InputError(f"{key}: the range from {each.low:g} to {each.high:g} is empty. Put the lower first.")
     if seed < 0:
         raise InputError(f"--seed {seed}: should be 0 or more.")
 
     def spread(key: str, shares: np.ndarray) -> np.ndarray:
         if key not in ranges:
-            return axes[key][(shares * len(axes[key])).astype(int)]
-        low, high = axes[key]
+            return axes[key].take((shares * len(axes[key])).astype(int))
+        low, high = ranges[key].low, ranges[key].high
         return np.floor(low + shares * (high + 1 - low)) if key in _WHOLE_NUMBER_KEYS else low + shares * (high - low)
 
     def chunks(size: int) -> Iterator[Columns]:
@@ -85,15 +105,16 @@ def sample(values: Mapping[str, Between | ArrayLike], count: int, seed: int = 0)
                 shares = sobol.random(min(size, count - start))
             yield {key: spread(key, column) for key, column in zip(axes, shares.T, strict=True)}
 
-    choices = {key: axis for key, axis in axes.items() if key not in ranges}
+    choices = {key: axis for key, axis in _listed(axes).items() if key not in ranges}
     return Designs(
         tuple(axes), _checked_count(count), _digest(f"sample {count} {seed} {sorted(ranges)}", axes), chunks, choices
     )
 
 
-def table(values: Mapping[str, ArrayLike]) -> Designs:
+@checked_types
+def table(values: Mapping[str, Sequence[Any]]) -> Designs:
     """One design a row."""
-    columns = _columns(values)
+    columns = _listed(_axes(values))
     count, *others = {len(column) for column in columns.values()}
     if others:
         raise InputError(f"The columns of a table of designs should be of one length, not {count} and {others[0]}.")
@@ -104,25 +125,6 @@ def table(values: Mapping[str, ArrayLike]) -> Designs:
         )
 
     return Designs(tuple(columns), _checked_count(count), _digest("table", columns), chunks, columns)
-
-
-def read_table(path: str | os.PathLike[str]) -> Designs:
-    """A CSV whose header names keys of the design file. The header is the first row as wide as the last."""
-    rows = read_rows(Path(path))
-    width = max((sum(map(bool, row)) for _, row in rows), default=0)
-    start = next((index for index, (_, row) in enumerate(rows) if sum(map(bool, row)) == width), 0)
-    if width == 1:  # a title is then as wide as the header, but has no look of a key
-        start = next((index for index, (_, row) in enumerate(rows) if " " not in "".join(row)), 0)
-    if len(rows) < start + 2:
-        raise InputError(f"{path} needs a header of design keys, such as lengths.m, and then a row for each design.")
-    keys = {index: key for index, key in enumerate(rows[start][1]) if key}
-    if len({key.lower() for key in keys.values()}) < len(keys):
-        raise InputError(f"{path}, line {rows[start][0]}: a key is given twice. Keep one.")
-    for line, row in rows[start + 1 :]:
-        for index, key in keys.items():
-            if index >= len(row) or not row[index]:
-                raise InputError(f"{path}, line {line}: there is no value for {key}.")
-    return table({key: [parse_value(row[index]) for _, row in rows[start + 1 :]] for index, key in keys.items()})
 
 
 def parse_vary(options: Sequence[str], samples: int | None, seed: int) -> Designs:
@@ -145,7 +147,7 @@ def parse_vary(options: Sequence[str], samples: int | None, seed: int) -> Design
         elif not isinstance(ends[2], int) or ends[2] < 1 or ends[0] > ends[1] or (ends[0] == ends[1] and ends[2] > 1):
             raise InputError(f"--vary {option}: the range is empty. LOW should be below HIGH, and COUNT at least 1.")
         else:
-            values[key] = np.round(np.linspace(ends[0], ends[1], _checked_count(ends[2])), 12)
+            values[key] = Spaced(float(ends[0]), float(ends[1]), _checked_count(ends[2]))
     return grid(values) if samples is None else sample(values, samples, seed)
 
 
@@ -160,11 +162,14 @@ def row_changes(columns: Columns, row: int) -> dict[str, Any]:
     }
 
 
-def _columns(values: Mapping[str, Any]) -> Columns:
+def _axes(values: Mapping[str, Any]) -> Axes:
     if not values:
         raise InputError("There is nothing to vary. Give --vary key=LOW:HIGH:COUNT, or --designs FILE.csv.")
-    columns = {}
+    columns: Axes = {}
     for key, given in values.items():
+        if isinstance(given, Spaced):
+            columns[key.strip().lower()] = given
+            continue
         if np.isscalar(given) or not len(given):
             raise InputError(f"{key}: give a list with at least one value.")
         numeric = isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind in "fiu"
@@ -178,14 +183,21 @@ def _columns(values: Mapping[str, Any]) -> Columns:
     return columns
 
 
+def _listed(axes: Axes) -> Columns:
+    return {key: axis for key, axis in axes.items() if isinstance(axis, np.ndarray)}
+
+
 def _checked_count(count: int) -> int:
     if not 1 <= count <= MOST_DESIGNS:
         raise InputError(f"That is {count:,} designs. A sweep takes from 1 up to the limit of {MOST_DESIGNS:,}.")
     return count
 
 
-def _digest(kind: str, columns: Columns) -> str:
+def _digest(kind: str, columns: Mapping[str, np.ndarray | Spaced]) -> str:
     digest = hashlib.sha256(kind.encode())
     for key, column in columns.items():
-        digest.update(f"{key} {column.dtype} {len(column)}".encode() + column.tobytes())
+        if isinstance(column, Spaced):
+            digest.update(f"{key} {column}".encode())
+        else:
+            digest.update(f"{key} {column.dtype} {len(column)}".encode() + column.tobytes())
     return digest.hexdigest()

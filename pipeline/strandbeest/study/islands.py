@@ -1,16 +1,18 @@
 """CMA-ES on independent islands, run in rounds on the sweeps' workers and resumable after each."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from strandbeest.errors import InputError
-from strandbeest.study.store import Chunks
-from strandbeest.study.workers import run_tasks
+from strandbeest.study.store import Chunks, chunks_for
+from strandbeest.study.workers import Workers
 
 Row = dict[str, Any]
 """One trial: its `point`, its `cost`, and whatever else was measured."""
@@ -41,8 +43,10 @@ class Task:
 class Rounds:
     """Each island's share of a round is one chunk on disk. A search that is run again finds them, in the same order."""
 
-    def __init__(self, chunks: Chunks, jobs: int | None, scheduler: str | None) -> None:
-        self._chunks, self._workers, self._next = chunks, (jobs, scheduler), 0
+    def __init__(self, chunks: Chunks, workers: Workers) -> None:
+        self._chunks = chunks
+        self._workers = workers
+        self._next = 0
 
     def run(
         self,
@@ -66,11 +70,18 @@ class Rounds:
             if not self._chunks.has(index)
         ]
         progress(1 - len(tasks) / len(islands))
-        for done, (index, table) in enumerate(run_tasks(function, iter(tasks), *self._workers), 1):
+        for done, (index, table) in enumerate(self._workers.run(function, iter(tasks)), 1):
             self._chunks.add(index, table)
             progress(1 - (len(tasks) - done) / len(islands))
         for index, island in numbered.items():
             island.rows += self._chunks.get(index).to_pylist()
+
+
+@contextmanager
+def resumable(folder: Path, fingerprint: str, jobs: int | None, scheduler: str | None) -> Iterator[Rounds]:
+    """The rounds of one search, kept in its output folder until it ends."""
+    with Workers(jobs, scheduler) as workers, chunks_for(folder / "search", fingerprint) as chunks:
+        yield Rounds(chunks, workers)
 
 
 def evolve(task: Task, trial: Callable[[np.ndarray], Row]) -> list[Row]:

@@ -32,11 +32,17 @@ class Job:
 
 
 @dataclass(frozen=True)
+class BuiltKit:
+    design: Design
+    files: dict[str, bytes]
+
+
+@dataclass(frozen=True)
 class Measured:
     """`table` has a row a design, with `status`, `reason` and the figures. `kits` holds built files, by row."""
 
     table: pa.Table
-    kits: dict[int, dict[str, bytes]] = field(default_factory=dict)
+    kits: dict[int, BuiltKit] = field(default_factory=dict)
 
 
 def failure(error: StrandbeestError) -> dict[str, str]:

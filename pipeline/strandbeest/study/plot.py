@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from pyarrow import csv, parquet
 
 from strandbeest.errors import InputError, suggest
+from strandbeest.output.file import OutputFile
 from strandbeest.output.spreadsheet import inert
 from strandbeest.report.plots import COLOURS, save_plot
 from strandbeest.study.designs import Designs
@@ -30,9 +31,7 @@ def check_plot(designs: Designs, figure: str, figures: list[str]) -> None:
         raise InputError(f"--plot can show one or two keys, and up to {MOST_POINTS:,} designs.")
     for key, values in designs.choices.items():
         if values.dtype.kind == "f" and not np.isfinite(values).all():
-            raise InputError(
-                f"--plot has no place for a value of {key} that is not finite. Leave it out."
-            )
+            raise InputError(f"--plot has no place for a value of {key} that is not finite. Leave it out.")
     if figure not in figures:
         choices = suggest(figure, figures)
         raise InputError(f"--figure {figure} is not measured by this sweep. {choices}")
@@ -71,7 +70,7 @@ def plot_sweep(
             axes.set(xlabel=_label(keys[0]), ylabel=_label(keys[1]), facecolor="0.9")
         title = f"{figure} of {len(values):,} designs"
         axes.set_title(f"{title} (not shown: {left_out})" if left_out else title)
-        save_plot(canvas, Path(picture))
+        save_plot(canvas, OutputFile(Path(picture), "sweep"))
 
 
 def _read(path: Path, keys: tuple[str, ...], figure: str) -> pa.Table:
@@ -80,9 +79,7 @@ def _read(path: Path, keys: tuple[str, ...], figure: str) -> pa.Table:
         return parquet.read_table(path, columns=names)
     # Left to guess, Arrow would take some text for dates, for truth values or for no data.
     as_text = dict.fromkeys(keys, pa.string())
-    table = csv.read_csv(
-        path, convert_options=csv.ConvertOptions(include_columns=names, column_types=as_text)
-    )
+    table = csv.read_csv(path, convert_options=csv.ConvertOptions(include_columns=names, column_types=as_text))
     for index, key in enumerate(keys):
         try:
             column = table[key].cast(pa.float64())

@@ -11,6 +11,7 @@ import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from strandbeest.errors import InputError
+from strandbeest.output.file import OutputFile
 from strandbeest.output.spreadsheet import inert
 
 _ROWS_AT_ONCE = 32_768
@@ -49,10 +50,10 @@ class Chunks:
                 yield pa.concat_tables(held).unify_dictionaries().combine_chunks()
                 held = []
 
-    def write(self, count: int, out: Path) -> None:
+    def write(self, count: int, out: OutputFile) -> None:
         partial = self.folder / "partial"
-        (_write_parquet if out.suffix.lower() == ".parquet" else _write_csv)(self.tables(count), partial)
-        partial.replace(out)
+        (_write_parquet if out.path.suffix.lower() == ".parquet" else _write_csv)(self.tables(count), partial)
+        out.move_in(partial)
 
     def _path(self, index: int) -> Path:
         return self.folder / f"{index}.arrow"
@@ -62,8 +63,6 @@ class Chunks:
 def chunks_for(out: Path, fingerprint: str) -> Iterator[Chunks]:
     """The folder is named for all that decides the rows, so no other sweep's can get in. Success removes it."""
     folder = out.with_name(f".{out.name}.strandbeest-{fingerprint[:16]}")
-    if out.is_dir():
-        raise InputError(f"--out {out} is a folder. Name a .csv or .parquet file.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / "lock", timeout=3).acquire()

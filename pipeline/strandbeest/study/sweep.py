@@ -5,68 +5,92 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.load import load_design, with_linkage
 from strandbeest.design.write import design_values
 from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.path import check_band
+from strandbeest.output.file import OutputFile
 from strandbeest.output.fingerprint import fingerprint
-from strandbeest.output.folder import OutputFolder, opened
 from strandbeest.output.progress import Progress, silent
+from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.study.designs import Columns, Designs
 from strandbeest.study.job import Job, Measured
+from strandbeest.study.kits import Kits
 from strandbeest.study.store import Chunks, chunks_for
-from strandbeest.study.workers import run_tasks
-
-if TYPE_CHECKING:
-    from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.study.workers import Workers
 
 CHUNK_ROWS = {"path": 32_768, "walk": 8, "build": 1}
 """Fixed, so that the chunks on disk suit any number of workers."""
 MOST_DESIGNS = {"walk": 1_000_000, "build": 10_000}
 
 
+@checked_types
 def sweep(
     designs: Designs,
     base: Design | None = None,
     measure: str = "path",
     *,
     out: str | os.PathLike[str] | None = None,
-    **options: Any,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    band_mm: float = 1.0,
+    seconds: float = 10.0,
+    step_s: float | None = None,
+    terrain: Terrain | None = None,
 ) -> dict[str, np.ndarray]:
     """An array for each column, with NaN where a design has no figure. It takes the options of `sweep_to_file`.
 
     With `out` the table is written too, and the sweep resumes if it was cut short.
     """
+    job = Job(_bases(designs, base), measure.lower(), band_mm, seconds, step_s, terrain)
     with (
         tempfile.TemporaryDirectory() as scratch,
-        _swept(designs, base, measure, Path(out or f"{scratch}/sweep.csv"), **options) as (chunks, count),
+        _swept(designs, job, Path(out or f"{scratch}/sweep.csv"), Workers(jobs, scheduler), progress) as (
+            chunks,
+            count,
+        ),
     ):
         if out:
-            chunks.write(count, Path(out))
+            chunks.write(count, OutputFile(Path(out), "sweep"))
         table = pa.concat_tables(chunks.tables(count))
         return {name: np.array(_plain(table[name]).to_numpy()) for name in table.column_names}
 
 
+@checked_types
 def sweep_to_file(
-    designs: Designs, base: Design | None, measure: str, out: str | os.PathLike[str], **options: Any
+    designs: Designs,
+    base: Design | None,
+    measure: str,
+    out: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    band_mm: float = 1.0,
+    seconds: float = 10.0,
+    step_s: float | None = None,
+    terrain: Terrain | None = None,
 ) -> Counter[str]:
     """Write CSV or Parquet in flat memory, and count the rows of each status.
 
     The options are `jobs`, `scheduler` and `progress`; for paths `band_mm`; for walks `seconds`, `step_s`, `terrain`.
     """
     statuses: Counter[str] = Counter()
-    with _swept(designs, base, measure, Path(out), **options) as (chunks, count):
-        chunks.write(count, Path(out))
+    job = Job(_bases(designs, base), measure.lower(), band_mm, seconds, step_s, terrain)
+    with _swept(designs, job, Path(out), Workers(jobs, scheduler), progress) as (chunks, count):
+        chunks.write(count, OutputFile(Path(out), "sweep"))
         for table in chunks.tables(count):
             (status,) = table["status"].chunks
             statuses.update(
@@ -75,49 +99,32 @@ def sweep_to_file(
     return +statuses
 
 
-def kits_folder(out: Path) -> Path:
-    return out.with_name(f"{out.stem}-kits")
-
-
 @contextmanager
-def _swept(
-    designs: Designs,
-    base: Design | None,
-    measure: str,
-    out: Path,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress = silent,
-    band_mm: float = 1.0,
-    seconds: float = 10.0,
-    step_s: float | None = None,
-    terrain: "Terrain | None" = None,
-) -> Iterator[tuple[Chunks, int]]:
-    job = Job(_bases(designs, base or load_design()), measure.lower(), band_mm, seconds, step_s, terrain)
+def _swept(designs: Designs, job: Job, out: Path, workers: Workers, progress: Progress) -> Iterator[tuple[Chunks, int]]:
     _check(job, designs, out)
     size = CHUNK_ROWS[job.measure]
     count, stage = math.ceil(designs.count / size), f"Measuring {designs.count:,} designs"
     identity = _identity(job, designs)
-    with chunks_for(out, identity) as chunks:
+    OutputFile(out, "sweep").require_free()
+    kits = Kits(out, identity, [source for each in job.bases.values() for source in each.sources])
+    if job.measure == "build":
+        kits.require_free(designs.count)
+    with workers, chunks_for(out, identity) as chunks:
         done = {index for index in range(count) if chunks.has(index)}
         if done:
             stage = f"Resuming, with {min(len(done) * size, designs.count):,} of {designs.count:,} designs done"
         progress(stage, len(done) / count)
-        if not scheduler:
-            _measurer(job)  # so that forked workers need not each import it
+        if workers.share_imports:
+            _measurer(job)  # once, for them all
         tasks = ((index, columns) for index, columns in enumerate(designs.chunks(size)) if index not in done)
-        with closing(run_tasks(partial(measure_chunk, job), tasks, jobs, scheduler)) as results:  # type: ignore[type-var]
-            for index, measured in results:
-                for row, files in measured.kits.items():
-                    with opened(kits_folder(out) / f"{index * size + row + 1:05}") as folder:
-                        folder.replace(files, {"sweep": identity})
-                chunks.add(index, measured.table)
-                done.add(index)
-                progress(stage, len(done) / count)
-        for kit in map(OutputFolder, kits_folder(out).glob("*") if job.measure == "build" else ()):
-            if kit.manifest().get("sweep", identity) != identity:
-                kit.clear()  # an earlier sweep's, which would pass for this one's
+        for index, measured in workers.run(partial(measure_chunk, job), tasks):
+            for row, kit in measured.kits.items():
+                kits.write(index * size + row, kit)
+            chunks.add(index, measured.table)
+            done.add(index)
+            progress(stage, len(done) / count)
+        if job.measure == "build":
+            kits.clear_earlier()
         yield chunks, count
 
 
@@ -133,11 +140,15 @@ def _measurer(job: Job) -> Any:
     return import_module(f"strandbeest.study.measures.{job.measure}")
 
 
-def _bases(designs: Designs, base: Design) -> dict[str | None, Design]:
+def _bases(designs: Designs, base: Design | None) -> dict[str | None, Design]:
     """Linkage files are read here, since workers may not see them."""
+    base = base or load_design()
     if "linkage" not in designs.keys:
         return {None: base}
-    return {str(name): with_linkage(base.file, str(name)) for name in np.unique(designs.choices.get("linkage", [""]))}
+    return {
+        str(name): with_linkage(base.file, str(name), sources=base.sources)
+        for name in np.unique(designs.choices.get("linkage", [""]))
+    }
 
 
 def _check(job: Job, designs: Designs, out: Path) -> None:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.catalogue import FITS_MM
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
 from strandbeest.errors import InputError
 from strandbeest.linkage.batch import measure_paths, sizes_of
-from strandbeest.linkage.definition import AXIS, FRAME, Hole
+from strandbeest.linkage.definition import AXIS, FRAME, Hole, Linkage
 from strandbeest.linkage.jam import worst_play_mm
 from strandbeest.linkage.slack import leg_slack
-from strandbeest.linkage.solver import Floats, Points, whole_turn
+from strandbeest.linkage.solver import Floats, Motion, Points, whole_turn
 
 MOST_SAMPLES = 2_000_000
 _FIGURES = (
@@ -27,6 +28,8 @@ _FIGURES = (
 )
 _AT_ONCE = 32_768
 _SAFE_SHARE = 0.999
+_BEAM_DEG = 20
+"""Three pins within this angle of a line make a beam. Their distances would triple any error."""
 _Z_95 = 1.959964
 
 
@@ -56,6 +59,7 @@ class Tolerance:
     joints: list[JointEffect]
 
 
+@checked_types
 def tolerance(
     design: Design, samples: int = 100_000, length_error_mm: float = 0.2, hole_error_mm: float = 0.1, seed: int = 0
 ) -> Tolerance:
@@ -68,11 +72,15 @@ def tolerance(
     ):
         if not low <= value <= high:
             raise InputError(f"{option} {value}: should be from {low} to {high}.")
-    linkage, random = design.linkage, np.random.default_rng(seed)
-    levers, clearances = _levers(design), np.array([[design.hole_clearances[hole]] for hole in linkage.holes])
+    linkage, lengths = _with_beams_as_offsets(design)
+    random = np.random.default_rng(seed)
+    levers, clearances = (
+        _levers(linkage, design.turn),
+        np.array([[design.hole_clearances[hole]] for hole in linkage.holes]),
+    )
     tight_margins, turning = [], []
     for start in range(0, samples, _AT_ONCE):
-        sizes = sizes_of(linkage, design.lengths, min(_AT_ONCE, samples - start))
+        sizes = sizes_of(linkage, lengths, min(_AT_ONCE, samples - start))
         sizes += random.uniform(-length_error_mm, length_error_mm, sizes.shape)
         tight_margins.append(np.nan_to_num(measure_paths(linkage, sizes, 1)["margins"], nan=-1))
         shape = (len(clearances), sizes.shape[1])
@@ -93,9 +101,30 @@ def tolerance(
     )
 
 
-def _levers(design: Design) -> Points:
-    """(size, hole): the direction, in the hole's own body, in which a shift of its pin lengthens that size."""
+def _with_beams_as_offsets(design: Design) -> tuple[Linkage, dict[str, float]]:
+    """The same leg, with each pin that is nearly in line on its link placed along and left of that line.
+
+    A printer puts such a hole a little out of place. Errors in its two distances would bend the whole link.
+    """
     linkage = design.linkage
+    rules = dict(linkage.pins)
+    lengths = dict(design.lengths)
+    for pin, rule in linkage.pins.items():
+        if not rule.distances or not linkage.is_rigid(pin):
+            continue
+        start, end, place = (design.turn.pins[each][0] for each in (*rule.base, pin))
+        corner = np.angle((start - place) / (end - place))
+        if abs(np.sin(corner)) < np.sin(np.radians(_BEAM_DEG)):
+            offset = (place - start) * abs(end - start) / (end - start)
+            names = {"along": f"{pin} along", "left": f"{pin} left"}
+            lengths[names["along"]] = offset.real
+            lengths[names["left"]] = offset.imag
+            rules[pin] = rule.model_copy(update={"distances": None, "side": None, **names})
+    return linkage.model_copy(update={"pins": rules}), lengths
+
+
+def _levers(linkage: Linkage, turn: Motion) -> Points:
+    """(size, hole): the direction, in the hole's own body, in which a shift of its pin lengthens that size."""
     rows: list[dict[Hole, complex]] = [{}]
     for _ in linkage.pivots:
         rows += [{(FRAME, AXIS): -1}, {(FRAME, AXIS): -1j}]
@@ -105,7 +134,7 @@ def _levers(design: Design) -> Points:
                 rows.append({(linkage.bodies_with(pin, *rule.base)[0], pin): 1 if end == rule.base[0] else 1j})
                 continue
             body = linkage.bodies_with(pin, end)[0]
-            places = design.turn.shape(body)
+            places = turn.shape(body)
             outward = (places[pin] - places[end]) / abs(places[pin] - places[end])
             rows.append({(body, pin): outward, (body, end): -outward})
     return np.array([[row.get(hole, 0) for hole in linkage.holes] for row in rows], dtype=complex)

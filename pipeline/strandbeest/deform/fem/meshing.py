@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from strandbeest.deform.fem import netgen_job
+from strandbeest.deform.fem.cpu_limit import run_with_cpu_limit
 from strandbeest.deform.fem.mesh import EDGES, TetMesh, extruded
 from strandbeest.deform.shapes import Shape
 from strandbeest.errors import InputError
@@ -23,7 +23,7 @@ MOST_UNKNOWNS = 200_000
 MOST_STEP_MB = 50
 ROUND_A_HOLE = 20
 """Elements. With fewer, the stress at a hole's edge comes out low."""
-_MOST_SECONDS = 90
+_MOST_CPU_S = 90
 
 Finer = Sequence[tuple[float, float, float, float]]
 """Points, each with the element size wanted there."""
@@ -115,18 +115,16 @@ def _netgen(
         folder = Path(name)
         shape.exportBrep(brep := io.BytesIO())
         (folder / "shape.brep").write_bytes(brep.getvalue())
-        (folder / "job.json").write_text(json.dumps(job | {"grading": 0.35 if finer else 0.6}, default=float))
-        try:
-            command = [sys.executable, "-P", netgen_job.__file__, name]
-            subprocess.run(command, capture_output=True, timeout=_MOST_SECONDS, check=True, cwd=folder)
-        except subprocess.SubprocessError as error:
-            if getattr(error, "returncode", 0) == netgen_job.CANNOT_WRITE:
-                raise OSError(f"Cannot write a mesh into {folder.parent}. Is the disk full?") from None
-            cause = f"took over {_MOST_SECONDS} s" if isinstance(error, subprocess.TimeoutExpired) else "failed"
+        (folder / "job.json").write_bytes(json.dumps(job | {"grading": 0.35 if finer else 0.6}, default=float).encode())
+        status = run_with_cpu_limit([sys.executable, "-P", netgen_job.__file__, name], folder, _MOST_CPU_S)
+        if status == netgen_job.CANNOT_WRITE:
+            raise OSError(f"Cannot write a mesh into {folder.parent}. Is the disk full?")
+        if status != 0:
+            cause = f"took over {_MOST_CPU_S} s of CPU time" if status is None else "failed"
             raise InputError(
                 f"The solid cannot be meshed at {size:g} mm: Netgen {cause}. Remove slivers and tiny edges in CAD, or "
                 "try another resolution."
-            ) from None
+            )
         with np.load(folder / "mesh.npz") as mesh:
             if not len(mesh["cells"]):
                 raise InputError(f"The solid cannot be meshed at {size:g} mm. Repair it, or try another resolution.")

@@ -12,7 +12,7 @@ CANNOT_WRITE = 74
 def main(folder: Path) -> None:
     from netgen import meshing, occ
 
-    job = json.loads((folder / "job.json").read_text())
+    job = json.loads((folder / "job.json").read_bytes())
     shape = occ.OCCGeometry(str(folder / "shape.brep")).shape
     if job["dimension"] == 2:
         shape = occ.Glue(list(shape.faces))

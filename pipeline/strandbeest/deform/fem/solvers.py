@@ -1,9 +1,9 @@
 """Sparse symmetric solves."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 
 import numpy as np
-import pymetis
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
@@ -14,19 +14,14 @@ class Factor:
     """Of a symmetric matrix with three unknowns a vertex. Nested dissection keeps a solid's factor small."""
 
     def __init__(self, matrix: sparse.csr_array) -> None:
-        graph = sparse.csr_array(matrix[::3][:, ::3])
-        graph.data[:] = 1
-        graph = graph + graph.T
-        graph.setdiag(0)
-        graph.eliminate_zeros()
-        vertices = (
-            pymetis.nested_dissection(pymetis.CSRAdjacency(graph.indptr, graph.indices))[0]
-            if graph.nnz
-            else range(graph.shape[0])
-        )
-        self._order = (3 * np.array(vertices)[:, None] + np.arange(3)).ravel()
+        if find_spec("pymetis"):
+            self._order = _nested_dissection(matrix)
+            further_ordering = "NATURAL"
+        else:  # it has no wheel for Windows
+            self._order = np.arange(matrix.shape[0])
+            further_ordering = "MMD_AT_PLUS_A"
         ordered = matrix[self._order][:, self._order].tocsc()
-        self._factor = splu(ordered, "NATURAL", diag_pivot_thresh=0, options={"SymmetricMode": True})
+        self._factor = splu(ordered, further_ordering, diag_pivot_thresh=0, options={"SymmetricMode": True})
 
     def solve(self, loads: Floats) -> Floats:
         solution = np.empty(loads.shape)
@@ -36,6 +31,20 @@ class Factor:
     @property
     def is_positive(self) -> bool:
         return bool(self._factor.U.diagonal().min() > 0)
+
+
+def _nested_dissection(matrix: sparse.csr_array) -> np.ndarray:
+    import pymetis
+
+    graph = sparse.csr_array(matrix[::3][:, ::3])
+    graph.data[:] = 1
+    graph = graph + graph.T
+    graph.setdiag(0)
+    graph.eliminate_zeros()
+    vertices = np.arange(graph.shape[0])
+    if graph.nnz:
+        vertices = np.array(pymetis.nested_dissection(pymetis.CSRAdjacency(graph.indptr, graph.indices))[0])
+    return (3 * vertices[:, None] + np.arange(3)).ravel()
 
 
 def held_solver(stiffness: sparse.csr_array, held: np.ndarray) -> Callable[[Floats], Floats]:

@@ -26,7 +26,7 @@ def check_ground(kit: Kit) -> Margin:
     for piece in pieces:
         origin, direction = poses[piece.body]
         shape = piece.part.footprint
-        for foot in design.linkage.feet_on(piece.body.role) if piece.part.family == "link" else ():
+        for foot in design.linkage.soles_on(piece.body.role) if piece.part.family == "link" else ():
             at = piece.part.frames[foot].at
             feet.append(origin + direction * (at.conjugate() if piece.flipped else at))
             shape = shape.difference(disc(2 * _FOOT_REGION * design.file.feet.radius, at))

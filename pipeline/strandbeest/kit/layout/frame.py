@@ -11,11 +11,11 @@ from strandbeest.kit.stack import Spacing, end_float, gaps_between
 from strandbeest.linkage.definition import AXIS, FRAME
 
 BODY = Body(FRAME)
+_TIES = {"rear tie": -deck.HALF_WIDTH, "front tie": deck.HALF_WIDTH}
 
 
 def rod_places(plan: Plan) -> dict[str, complex]:
-    ties = {"rear tie": -deck.HALF_WIDTH, "front tie": deck.HALF_WIDTH}
-    return plan.pivots | {name: complex(x, plan.tie_height) for name, x in ties.items()}
+    return plan.pivots | {name: complex(x, plan.tie_height) for name, x in _TIES.items()}
 
 
 def lay_middle(kit: Pieces, design: Design, plan: Plan, stations: Stations) -> dict[str, Piece]:
@@ -57,11 +57,11 @@ def lay_side_frame(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict
 
     for name, rod in rods.items():
         axis, at = f"rod {name}", rod.at
-        stack_float = 0 if name.endswith("tie") else end_float(design.fits_at(name.rstrip("'")))
+        stack_float = 0 if name in _TIES else end_float(design.fits_at(name.rstrip("'")))
         for start, end, slack in gaps_between(
             inside, plates + kit.taken(axis, "link"), stations.outer_plate, stack_float
         ):
-            if name.endswith("tie"):
+            if name in _TIES:
                 # Pillars are clamped tight and set the frame's width. On a pivot rod the links must stay free.
                 filling = iter([(tube("pillar", deck.EYE, SCREW_MM + 0.4, round(end - start, 2)), start)])
             else:

@@ -12,7 +12,7 @@ import numpy as np
 from mujoco import rollout
 
 from strandbeest.linkage.solver import Floats
-from strandbeest.output.folder import scratch_folder
+from strandbeest.output.scratch import scratch_folder
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.writers import mjcf, urdf
 from strandbeest.sim.rollout import GRAVITY, Rollout, Samples
@@ -41,7 +41,7 @@ def follow_in_mujoco(robot: Robot, controls: Floats, step_s: float) -> Rollout:
 def follow_in_pybullet(robot: Robot, controls: Floats, step_s: float) -> Rollout:
     """The torques are explicit, and unstable at a step over 1 ms."""
     from strandbeest.sim.engines.bullet.engine import add_ground
-    from strandbeest.sim.engines.bullet.walker import pybullet
+    from strandbeest.sim.engines.bullet.library import pybullet
 
     on, started = {"physicsClientId": pybullet.connect(pybullet.DIRECT)}, time.process_time()
     add_ground(on["physicsClientId"], None)

@@ -21,9 +21,7 @@ _TINT_CORRELATION = 0.99
 _SAMPLED_PIXELS = 100_000
 
 
-def heights_from_colours(
-    path: Path, colours: NDArray[np.integer], known: NDArray[np.bool_]
-) -> tuple[Floats, bool]:
+def heights_from_colours(path: Path, colours: NDArray[np.integer], known: NDArray[np.bool_]) -> tuple[Floats, bool]:
     """Decode grey, one tint, Terrain-RGB or Terrarium.
 
     Args:

@@ -27,10 +27,7 @@ def read_cells(path: Path, rows: int, columns: int) -> Floats:
                 continue
             values = _numbers(path, number, line, marker)
             if count + len(values) > len(cells):
-                raise InputError(
-                    f"{path}, line {number}: there are more heights than the header's "
-                    f"{columns} × {rows}."
-                )
+                raise InputError(f"{path}, line {number}: there are more heights than the header's {columns} × {rows}.")
             cells[count : count + len(values)] = values
             count += len(values)
     if count < len(cells):

@@ -16,10 +16,7 @@ _EARTH_FLATTENING = 1 / 298.257223563  # WGS 84
 _COARSEST_DEGREES = 0.1  # 11 km. A coarser cell is more likely in metres.
 _GEOCENTRIC_AXES = {
     "subtype": "Cartesian",
-    "axis": [
-        {"name": axis, "abbreviation": axis, "direction": f"geocentric{axis}", "unit": "metre"}
-        for axis in "XYZ"
-    ],
+    "axis": [{"name": axis, "abbreviation": axis, "direction": f"geocentric{axis}", "unit": "metre"} for axis in "XYZ"],
 }
 
 

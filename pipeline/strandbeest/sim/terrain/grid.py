@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from strandbeest.arguments import Numbers, require_type
 from strandbeest.errors import InputError
 from strandbeest.linkage.solver import Floats
 
@@ -28,6 +29,9 @@ class Terrain:
     size_y: float
 
     def __post_init__(self) -> None:
+        require_type("heights", self.heights, Numbers)
+        require_type("size_x", self.size_x, float)
+        require_type("size_y", self.size_y, float)
         heights = np.asarray(self.heights, dtype=float)
         sides = (self.size_x, self.size_y)
         if (
@@ -36,9 +40,7 @@ class Terrain:
             or not np.isfinite([heights.sum(), *sides]).all()
             or min(sides) <= 0
         ):
-            raise InputError(
-                "A terrain needs a grid of at least 2 × 2 finite heights, and sides above 0."
-            )
+            raise InputError("A terrain needs a grid of at least 2 × 2 finite heights, and sides above 0.")
         # The engines take the lowest point as 0.
         object.__setattr__(self, "heights", heights - heights.min())
 
@@ -80,8 +82,7 @@ class Terrain:
     def csv(self) -> bytes:
         """Heights in mm with no header, the first row north."""
         return "".join(
-            ",".join(f"{mm:.4f}" for mm in row) + "\n"
-            for row in (self.heights[::-1] * 1000).tolist()
+            ",".join(f"{mm:.4f}" for mm in row) + "\n" for row in (self.heights[::-1] * 1000).tolist()
         ).encode()
 
 
@@ -116,6 +117,5 @@ def limit_cells(path: Path, columns: int, rows: int) -> None:
     """Refuse a picture or a raster that is too large, before it is unpacked."""
     if columns * rows > MOST_SOURCE_CELLS:
         raise InputError(
-            f"{path} has {columns} × {rows} cells, over the limit of {MOST_SOURCE_CELLS:,}. "
-            "Crop or thin it."
+            f"{path} has {columns} × {rows} cells, over the limit of {MOST_SOURCE_CELLS:,}. Crop or thin it."
         )

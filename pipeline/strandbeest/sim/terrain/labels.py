@@ -15,9 +15,7 @@ _UNLIKE = 3
 """Labels differ from the heights beside them by this many times the usual step, or more."""
 
 
-def read_inside_labels(
-    table: Table, columns: range
-) -> tuple[Floats, NDArray[np.int64], tuple[float, float] | None]:
+def read_inside_labels(table: Table, columns: range) -> tuple[Floats, NDArray[np.int64], tuple[float, float] | None]:
     """Read a grid without its labels.
 
     Args:

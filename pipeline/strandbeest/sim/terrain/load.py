@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import ndimage
 
+from strandbeest.arguments import checked_types
 from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.solver import Floats
 from strandbeest.sim.terrain import generate, meshes, pictures, rasters, spreadsheet
@@ -34,6 +35,7 @@ _SAMPLING_READERS = {
 """Their files may have no grid of their own, so they are told which one to sample."""
 
 
+@checked_types
 def load_terrain(
     source: str | os.PathLike[str],
     size_mm: float | None = None,
@@ -109,10 +111,7 @@ def _read(path: Path, grid: int) -> Survey:
     if not size:
         raise InputError(f"{path} is empty.")
     if size > MOST_FILE_MB * 1e6:
-        raise InputError(
-            f"{path} is {size / 1e6:.0f} MB, over the limit of {MOST_FILE_MB} MB. "
-            "Crop or thin it first."
-        )
+        raise InputError(f"{path} is {size / 1e6:.0f} MB, over the limit of {MOST_FILE_MB} MB. Crop or thin it first.")
     read_raster = _RASTER_READERS.get(suffix)
     survey = read_raster(path) if read_raster else _SAMPLING_READERS[suffix](path, grid)
     rows, columns = survey.heights.shape

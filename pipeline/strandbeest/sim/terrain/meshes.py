@@ -72,9 +72,7 @@ def _ascii_stl(path: Path) -> Floats:
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - _STL_TAIL_BYTES))
         if b"endsolid" not in file.read().lower():
-            raise InputError(
-                f"{path} is truncated or not an STL: it ends before its last triangle."
-            )
+            raise InputError(f"{path} is truncated or not an STL: it ends before its last triangle.")
     try:
         loaded = stl.load_stl_ascii(io.BytesIO(_text(path).encode()))
     except ValueError as error:
@@ -97,8 +95,7 @@ def _obj(path: Path) -> Floats:
                 triangles += _fan(values, len(vertices))
         except (ValueError, IndexError):
             raise InputError(
-                f"{path}, line {number}: {line.strip()[:60]} is not a whole vertex or face. "
-                "Is the file truncated?"
+                f"{path}, line {number}: {line.strip()[:60]} is not a whole vertex or face. Is the file truncated?"
             ) from None
     if triangles and not 0 <= min(triangles) <= max(triangles) < len(vertices):
         raise InputError(f"{path} has a face with a corner beyond its {len(vertices)} vertices.")
@@ -152,10 +149,7 @@ def _top_surface(path: Path, corners: Floats, grid: int) -> Floats:
     counts = spans.prod(axis=1)
     ends = np.cumsum(counts)
     if ends[-1] > _MOST_PAIRS:
-        raise InputError(
-            f"{path} has too many long, overlapping triangles to sample. "
-            "Lower --grid, or remesh it."
-        )
+        raise InputError(f"{path} has too many long, overlapping triangles to sample. Lower --grid, or remesh it.")
     heights = np.full((grid, grid), np.nan)
     for start in range(0, ends[-1], _PAIRS_AT_ONCE):
         pair = np.arange(start, min(start + _PAIRS_AT_ONCE, ends[-1]))

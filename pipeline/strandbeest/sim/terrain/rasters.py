@@ -110,8 +110,7 @@ def _cell_m(raster: Any, system: Json | None, steps: Floats, heights: Floats) ->
             # Some files label metres as degrees, and few real maps have cells as large as one.
             if round(cell * degrees, 6) >= 1 or (abs(centre[1]) + reach[1]) * degrees > 90.001:
                 raise _UnknownScale(
-                    "it says it is in degrees, but its coordinates look like metres. "
-                    "Set its coordinate system"
+                    "it says it is in degrees, but its coordinates look like metres. Set its coordinate system"
                 )
         steps = geodesy.ground_steps_m(system, centre, steps)
     elif geodesy.seem_degrees(centre - reach, centre + reach, cell, spread(heights)):
@@ -143,11 +142,7 @@ def _height_unit_m(system: Json | None, band_unit: str) -> float:
             )
         return vertical_m
     if band_m is None:
-        raise _UnknownScale(
-            f"its heights are in {band_unit}, which is no known length. Set the band's unit"
-        )
+        raise _UnknownScale(f"its heights are in {band_unit}, which is no known length. Set the band's unit")
     if not system and band_m != 1:
-        raise _UnknownScale(
-            f"its heights are in {band_unit}, but its sides have no unit. Set its coordinate system"
-        )
+        raise _UnknownScale(f"its heights are in {band_unit}, but its sides have no unit. Set its coordinate system")
     return band_m

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from strandbeest.arguments import checked_types
 from strandbeest.errors import CheckError, DivergedError, InputError
 from strandbeest.linkage.solver import Floats
 from strandbeest.output.fingerprint import fingerprint
@@ -17,17 +18,18 @@ from strandbeest.output.progress import Progress, silent
 from strandbeest.output.spreadsheet import csv_bytes
 from strandbeest.robot.lizard import Creature, lizard_robot, load_creature
 from strandbeest.robot.writers import mjcf
+from strandbeest.sim.engines.bullet import has_pybullet
 from strandbeest.sim.engines.servos import follow_in_mujoco, follow_in_pybullet
 from strandbeest.sim.rollout import Rollout
 from strandbeest.study.gait.filters import CYCLES, Filters
 from strandbeest.study.gait.search import Gait, Search
-from strandbeest.study.islands import Rounds, spaced
-from strandbeest.study.store import chunks_for
+from strandbeest.study.islands import resumable, spaced
 
 STEP_S, FINE_STEP_S, PYBULLET_STEP_S = 0.005, 0.002, 0.001
 STEADY_M = 1e-3
 _KEPT_IN_PYBULLET = 0.8
 _MOST_CONFIRMED = 14
+_FILES = ("lizard.xml", "controls.csv", "footfalls.png", "lizard.gif", "viewer.html", "summary.json")
 # A plain trot to start from: each joint's mean and swing in radians, and its phase in turns.
 _TROT = {
     "sweep": (0, 0.35, 0),
@@ -86,6 +88,7 @@ class Lizard:
         return rollout, self.period_s(gait)
 
 
+@checked_types
 def lizard_gait(
     out: str | os.PathLike[str] = "lizard",
     creature: str | os.PathLike[str] | None = None,
@@ -110,9 +113,10 @@ def lizard_gait(
     guards = (0.05 * size, None, 0.03 * size) if fastest else (0.05 * size, 0.35, 0.03 * size, 0.15, 0)
     search = Search(lizard, Filters(*basic, *guards), 0.12 if fastest else 0.06, fastest, turn_radius_m)
     identity = fingerprint(repr([search, budget, seed]))
-    with opened(Path(out)) as folder, chunks_for(folder.path / "search", identity) as chunks:
-        ranked, runs = search.ranked(Rounds(chunks, jobs, scheduler), budget, seed, progress, 2 * _MOST_CONFIRMED + 1)
-        progress("Confirming at a finer step and in PyBullet", 0)
+    with opened(Path(out), "gait lizard") as folder, resumable(folder.path, identity, jobs, scheduler) as rounds:
+        folder.require_free(_FILES)
+        ranked, runs = search.ranked(rounds, budget, seed, progress, 2 * _MOST_CONFIRMED + 1)
+        progress("Confirming at a finer step" + " and in PyBullet" * has_pybullet(), 0)
         gait, checks = _confirmed(
             search, lizard, [search.gait(np.array(r["point"])) for r in spaced(ranked, _MOST_CONFIRMED)]
         )
@@ -136,7 +140,7 @@ def lizard_gait(
             "viewer.html": run_page("Lizard", rollout, rollout.robot, rows),
             "summary.json": json.dumps(summary, indent=2).encode(),
         }
-        folder.replace(files, {"fingerprint": identity})
+        folder.replace(files, identity)
     return summary
 
 
@@ -155,6 +159,8 @@ def _confirmed(search: Search, lizard: Lizard, gaits: list[Gait]) -> tuple[Gait,
         ):
             reason = "its stability error is over 1 mm"
             continue
+        if not has_pybullet():
+            return gait, {"at_2_ms": fine, "in_pybullet": None}
         other = search.figures(lizard.move(gait, PYBULLET_STEP_S, "pybullet"))
         if is_plain and Filters(
             _KEPT_IN_PYBULLET * usual["speed_m_s"], filters.lowest_body_m, filters.straightness

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
-from strandbeest.design.write import design_files
+from strandbeest.design.record import design_record
+from strandbeest.design.write import identity
 from strandbeest.errors import InputError, StrandbeestError
 from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.output.fingerprint import fingerprint
@@ -24,8 +26,7 @@ from strandbeest.sim.simulate import crank_speeds, simulate, start_engine
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.study.gait.filters import CYCLES, Filters, gait_figures
 from strandbeest.study.gait.search import Gait, NoGaitError, Search
-from strandbeest.study.islands import Rounds, spaced
-from strandbeest.study.store import chunks_for
+from strandbeest.study.islands import resumable, spaced
 
 _MOST_CONFIRMED = 6
 
@@ -38,7 +39,7 @@ class Walker:
     @property
     def parameters(self) -> dict[str, tuple[float, float, float]]:
         """The first pin's phase stays, since turning every pin alike changes nothing."""
-        design, rpm, free = self.design, self.design.file.drive.rpm, self.design.motor.free_rpm
+        design, rpm, free = self.design, self.design.rpm, self.design.motor.free_rpm
         angles = {f"pin_{pin + 1}_phase_deg": phase for pin, phase in enumerate(design.pin_phases_deg) if pin}
         angles["side_offset_deg"] = design.side_offset_deg
         return {"rpm": (min(rpm, 0.2 * free), rpm, max(rpm, 0.9 * free))} | {
@@ -52,7 +53,7 @@ class Walker:
 
     def move(self, gait: Gait, engine: str = "reduced") -> tuple[Rollout, float]:
         design = self.with_gait(gait)
-        speeds, period = crank_speeds(design, None), 60 / design.file.drive.rpm
+        speeds, period = crank_speeds(design, None), 60 / design.rpm
         rollout = run(start_engine(engine, design, self.terrain), lambda _: speeds, CYCLES * period + 0.01, control_s=1)
         if rollout.left_map or not is_upright(rollout):
             cause = "leaves the map: raise --size" if rollout.left_map else "falls over"
@@ -60,6 +61,7 @@ class Walker:
         return rollout, period
 
 
+@checked_types
 def walker_gait(
     design: Design,
     out: str | os.PathLike[str] = "gait",
@@ -75,14 +77,18 @@ def walker_gait(
     """Write `best.toml`: a gait that in MuJoCo goes at least as far as the design's own, or else the design's own."""
     walker = Walker(design, terrain)
     own = {name: start for name, (_, start, _) in walker.parameters.items()}
-    progress("Measuring the design's own gait", 0)
-    start = gait_figures(*walker.move(own, "mujoco"))
-    filters = Filters(start["speed_m_s"], 0.8 * start["lowest_body_m"], min(5, start["straightness"]))
-    search = Search(walker, filters, 0.08, fastest)
-    identity = fingerprint(*design_files(design).values(), repr([budget, fastest, seed, terrain and terrain.digest]))
-    with opened(Path(out)) as folder, chunks_for(folder.path / "search", identity) as chunks:
+    wanted = fingerprint(identity(design), repr([budget, fastest, seed, terrain and terrain.digest]))
+    with (
+        opened(Path(out), "gait walker", design.sources) as folder,
+        resumable(folder.path, wanted, jobs, scheduler) as rounds,
+    ):
+        folder.require_free([*design_record(design, folder, "best.toml"), "summary.json", "viewer.html"])
+        progress("Measuring the design's own gait", 0)
+        start = gait_figures(*walker.move(own, "mujoco"))
+        filters = Filters(start["speed_m_s"], 0.8 * start["lowest_body_m"], min(5, start["straightness"]))
+        search = Search(walker, filters, 0.08, fastest)
         try:
-            ranked, _ = search.ranked(Rounds(chunks, jobs, scheduler), budget, seed, progress, 2)
+            ranked, _ = search.ranked(rounds, budget, seed, progress, 2)
         except NoGaitError:
             ranked = []
         progress("Confirming in MuJoCo", 0)
@@ -95,9 +101,10 @@ def walker_gait(
         summary |= {"parameters": {name: round(value, 1) for name, value in gait.items()}, "improved": gait != own}
         summary["start"] = {name: start[name] for name in shown}
         best = walker.with_gait(gait) if summary["improved"] else design
-        files = design_files(best, "best.toml") | {"summary.json": json.dumps(summary, indent=2)}
-        viewer = {"viewer.html": viewer_html(simulate(best, terrain=terrain), best, progress)}
-        folder.replace({name: text.encode() for name, text in files.items()} | viewer, {"fingerprint": identity})
+        files = design_record(best, folder, "best.toml")
+        files["summary.json"] = json.dumps(summary, indent=2).encode()
+        files["viewer.html"] = viewer_html(simulate(best, terrain=terrain), best, progress)
+        folder.replace(files, wanted)
     return summary
 
 

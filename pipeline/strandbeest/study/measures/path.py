@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from strandbeest.design.design import MAX_LENGTH_MM, Design
+from strandbeest.design.design import MAX_LENGTH_MM, MIN_LENGTH_MM, Design
 from strandbeest.errors import StrandbeestError
 from strandbeest.linkage.batch import measure_paths, sizes_of
 from strandbeest.linkage.jam import worst_play_mm
@@ -49,7 +49,7 @@ def measure(job: Job, columns: Columns) -> Measured:
             mark(
                 rows[found["jammed_pin"] == index], "jams", f"The linkage cannot turn: {arms} cannot meet at pin {pin}."
             )
-        for reason, wrong in faults.items():
+        for reason, wrong in reversed(faults.items()):  # the first that applies is kept
             mark(rows[wrong], "invalid", reason)
     texts = [_text_column(outcome, [each[part] for each in outcomes]) for part in (0, 1)]
     numbers = [pa.array(column, mask=outcome > 0) for column in figures.values()]
@@ -68,12 +68,12 @@ def _groups(columns: Columns, count: int) -> list[np.ndarray]:
 def _lengths(design: Design, sizes: Columns, count: int) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
     """After scaling, and for each way of being out of range, which rows are."""
     scale, lengths = np.broadcast_to(sizes.get("scale", design.file.scale), count), {}
-    faults = {"scale should be from 0.1 to 20.": ~((scale >= 0.1) & (scale <= 20))}
+    faults = {"scale should be above 0.": ~(scale > 0)}
     for name, length in (design.linkage.lengths | design.file.lengths).items():
         lengths[name] = sizes.get(f"lengths.{name}", length) * scale
-        low = 0 if name in design.linkage.positive_lengths else -MAX_LENGTH_MM
-        reason = f"lengths.{name} should be above {low} and at most {MAX_LENGTH_MM} mm."
-        faults[reason] = ~((lengths[name] > low) & (lengths[name] <= MAX_LENGTH_MM))
+        low = MIN_LENGTH_MM if name in design.linkage.positive_lengths else -MAX_LENGTH_MM
+        reason = f"lengths.{name} times scale should be from {low} to {MAX_LENGTH_MM} mm."
+        faults[reason] = ~((lengths[name] >= low) & (lengths[name] <= MAX_LENGTH_MM))
     for key in sizes.keys() - {"scale", *(f"lengths.{name}" for name in lengths)}:
         faults[f"{key} is not in the linkage {design.file.linkage}."] = np.ones(count, bool)
     return lengths, faults

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from strandbeest.arguments import Numbers, checked_types
 from strandbeest.build import make_files
 from strandbeest.design.analyse import foot_path
 from strandbeest.design.design import Design
-from strandbeest.design.write import design_files
+from strandbeest.design.record import design_record
+from strandbeest.design.write import identity
 from strandbeest.errors import CheckError, InputError, StrandbeestError
 from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.linkage.solver import Points
@@ -24,22 +25,23 @@ from strandbeest.output.folder import opened
 from strandbeest.output.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
 from strandbeest.sim.simulate import simulate
-from strandbeest.study.islands import Island, Rounds, Row, checked_seed, spaced
+from strandbeest.study.islands import Island, Row, checked_seed, resumable, spaced
 from strandbeest.study.job import OK, Job
 from strandbeest.study.measures.walk import walk
 from strandbeest.study.optimize.front import front_files
 from strandbeest.study.optimize.goals import WALK_FIGURES, better_all_round, parse_goals
 from strandbeest.study.optimize.search import Problem, run_generations
 from strandbeest.study.optimize.trials import path_figures, screen, with_lengths
-from strandbeest.study.store import chunks_for
 
 _SCREENING_ISLANDS, _SCREENING_GENERATIONS = 8, 200
 _WALKING_ISLANDS, _WALKING_GENERATIONS = 4, 18
 _ROUNDS = 4
 _CONFIRMED_EACH_ROUND, _BUILT_EACH_ROUND = 8, 2
 _MOST_POINTS = 1000
+_FILES = ("summary.json", "viewer.html", "front.csv", "front.png", "legs.png")
 
 
+@checked_types
 def optimize(
     design: Design,
     out: str | os.PathLike[str] = "optimized",
@@ -47,7 +49,7 @@ def optimize(
     maximize: Sequence[str] = (),
     minimize: Sequence[str] = (),
     require: Sequence[str] = (),
-    fit_mm: ArrayLike | None = None,
+    fit_mm: Numbers | None = None,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -60,20 +62,24 @@ def optimize(
     if not (maximize or minimize or require or fit_mm is not None):
         require = better_all_round(foot_path(design))
     goals, target = parse_goals(maximize, minimize, require, fit_mm is not None), _target(fit_mm)
-    identity = fingerprint(
-        *design_files(design).values(),
+    wanted = fingerprint(
+        identity(design),
         repr([goals, checked_seed(seed)]),
         "" if target is None else target.tobytes().hex(),
     )
-    progress("Measuring the starting design", 0)
-    screened, _ = screen(design, design.linkage.lengths | design.file.lengths, target)
-    walked = walk(design, Job({}, "walk"))
-    if not screened or walked["status"] != OK:
-        raise InputError(f"The search needs a starting design that walks, well clear of a jam. {walked['reason']}")
-    problem = Problem(design, goals, target, screened, screened | {name: walked[name] for name in WALK_FIGURES})
-    start = _in_mujoco(design, target)
-    with opened(Path(out)) as folder, chunks_for(folder.path / "search", identity) as chunks:
-        rounds, tried, rejections = Rounds(chunks, jobs, scheduler), set[tuple[float, ...]](), Counter[str]()
+    with (
+        opened(Path(out), "optimize", design.sources) as folder,
+        resumable(folder.path, wanted, jobs, scheduler) as rounds,
+    ):
+        folder.require_free([*design_record(design, folder, "best.toml"), *_FILES])
+        progress("Measuring the starting design", 0)
+        screened, _ = screen(design, design.linkage.lengths | design.file.lengths, target)
+        walked = walk(design, Job({}, "walk"))
+        if not screened or walked["status"] != OK:
+            raise InputError(f"The search needs a starting design that walks, well clear of a jam. {walked['reason']}")
+        problem = Problem(design, goals, target, screened, screened | {name: walked[name] for name in WALK_FIGURES})
+        start = _in_mujoco(design, target)
+        tried, rejections = set[tuple[float, ...]](), Counter[str]()
         screeners = [
             Island((seed, n), [0] * len(problem.start), 0.05, weights=w) for n, w in enumerate(_leanings(problem))
         ]
@@ -96,19 +102,19 @@ def optimize(
             progress(f"Confirming in MuJoCo and building, round {number}", 0)
             if best := _confirmed(problem, start, _candidates(problem, passing, tried), rejections):
                 summary = {"best": best[1], "start": start, "lengths": best[0].file.lengths, "walked": len(rows)}
-                files = {name: text.encode() for name, text in design_files(best[0], "best.toml").items()}
+                files = design_record(best[0], folder, "best.toml")
                 files |= front_files(problem, rows, passing, best[0]) | {
                     "summary.json": json.dumps(summary, indent=2).encode()
                 }
                 files["viewer.html"] = viewer_html(simulate(best[0]), best[0], progress)
-                folder.replace(files, {"fingerprint": identity})
+                folder.replace(files, wanted)
                 return summary
             if not passing and min(island.best["cost"] for island in islands) > 0.1:
                 break
     raise _why_none(problem, [row for island in screeners + islands for row in island.rows], passing, rejections)
 
 
-def _target(fit_mm: ArrayLike | None) -> Points | None:
+def _target(fit_mm: Numbers | None) -> Points | None:
     if fit_mm is None:
         return None
     points = np.asarray(fit_mm, dtype=float)
@@ -150,13 +156,14 @@ def _confirmed(
     builds = 0
     for design in candidates:
         try:
-            check_kit(make_kit(design))
+            kit = make_kit(design)
+            check_kit(kit)
             figures = _in_mujoco(design, problem.target)
             if broken := problem.goals.broken(figures, start):
                 raise CheckError(f"MuJoCo does not confirm {broken[0].text}")
             if (builds := builds + 1) > _BUILT_EACH_ROUND:
                 return None
-            if failures := make_files(design)[1]["smoke"]["failures"]:
+            if failures := make_files(kit)[1]["smoke"]["failures"]:
                 raise CheckError(failures[0])
             return design, figures
         except StrandbeestError as error:

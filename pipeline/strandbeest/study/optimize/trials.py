@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from pathlib import Path
 
 import numpy as np
 from strandbeest_parts.crank import NEAREST_PINS
 
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
-from strandbeest.errors import InputError
 from strandbeest.linkage.jam import jam_margin_mm, worst_play_mm
 from strandbeest.linkage.path import measure_path
 from strandbeest.linkage.solver import Motion, Points, solve, whole_turn
-from strandbeest.output.spreadsheet import read_rows
 from strandbeest.study.optimize.goals import PATH_FIGURES
 
 _ANGLES = whole_turn(360)
@@ -26,23 +23,10 @@ def with_lengths(design: Design, lengths: Mapping[str, float]) -> Design:
 
 
 def path_figures(design: Design, motion: Motion, target: Points | None) -> dict[str, float]:
-    measured = asdict(measure_path(motion, design.hole_clearances, 1))
+    measured = asdict(measure_path(motion, design.hole_clearances, 1, design.linkage.feet[0]))
     if target is not None:
         measured["fit_error_mm"] = fit_error_mm(motion.pins[design.linkage.feet[0]], target)
     return {name: measured[name] for name in PATH_FIGURES if name in measured}
-
-
-def read_points(path: Path) -> list[list[float]]:
-    """Two columns of numbers, under any titles and header."""
-    points: list[list[float]] = []
-    for line, row in read_rows(path):
-        try:
-            x, y = map(float, filter(None, row))
-            points.append([x, y])
-        except ValueError:
-            if points:
-                raise InputError(f"{path}, line {line}: a point should be two numbers, x and y in mm.") from None
-    return points
 
 
 def box_centre(points: Points) -> complex:
@@ -81,7 +65,7 @@ def screen(design: Design, lengths: Mapping[str, float], target: Points | None) 
             min(nearest, (stance.real * np.sign(stance.real.mean())).min()),
             min(ground, stance.imag.max()),
         )
-    knees = min((motion.pins[pin].imag.min() for pin in linkage.screw_pins if pin not in linkage.feet), default=0)
+    knees = min((motion.pins[pin].imag.min() for pin in linkage.screw_pins if pin not in linkage.soles), default=0)
     knee_height = knees - ground + design.foot_radius_mm - design.file.links.width / 2
     estimates = {"bob_mm": float(bob), "distance_m": float(travel), "footing_mm": float(nearest)}
     return path_figures(design, motion, target) | estimates, max(0.0, _KNEE_HEIGHT_MM - knee_height)

@@ -6,6 +6,7 @@ from strandbeest.deform.links.leg import Leg
 from strandbeest.errors import CheckError
 from strandbeest.kit.kit import Body, Kit
 from strandbeest.linkage.solver import Floats
+from strandbeest.robot.walker import foot_name
 from strandbeest.sim.figures import is_upright, smoothed
 from strandbeest.sim.forces import pin_forces
 from strandbeest.sim.rollout import Rollout
@@ -25,18 +26,17 @@ def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
 
     on_pins, turns = {name: in_machine(forces) for name, forces in pin_forces(rollout).items()}, []
     down = in_machine(np.tile([0, 0, -design.foot_radius_mm], (len(rollout.time), 1)))
-    on_feet = dict(
-        zip((foot.body for foot in rollout.robot.feet), rollout.samples.foot_force.swapaxes(0, 1), strict=True)
-    )
+    names = (foot.name for foot in rollout.robot.feet)
+    on_feet = dict(zip(names, rollout.samples.foot_force.swapaxes(0, 1), strict=True))
     for body in {(body.side, body.leg): body for body in kit.bodies if body.leg}.values():
         pins, ground = np.zeros((2, len(rollout.time), len(leg.places), 6))
         for name, joint in linkage.joints.items():
             for link, sign in ((joint.child, 1), (joint.parent, -1)):
                 if link in linkage.links:
                     pins[:, leg.places.index((link, joint.pin)), :3] += sign * on_pins[f"{body.side}{body.leg}_{name}"]
-        for place in map(leg.foot_place, linkage.feet):
-            force = in_machine(on_feet[body.joined_to(leg.places[place][0]).name])
-            ground[:, place] = np.hstack([force, np.cross(down, force)])
+        for sole in linkage.soles:
+            force = in_machine(on_feet[foot_name(linkage, body, sole)])
+            ground[:, leg.foot_place(sole)] = np.hstack([force, np.cross(down, force)])
         turns.append(leg.carried(*(_over_a_turn(kit, leg, rollout, body, each) for each in (ground, pins))))
     return np.concatenate(turns)
 
@@ -57,7 +57,7 @@ def _over_a_turn(kit: Kit, leg: Leg, rollout: Rollout, body: Body, wrenches: Flo
 def stalled(kit: Kit, leg: Leg) -> Floats:
     """One foot is blocked at each angle in turn, and takes the whole stall torque, forward and in reverse."""
     turns = []
-    for foot in kit.design.linkage.feet:
+    for foot in kit.design.linkage.soles:
         path = leg.motion.pins[foot]
         speed = (np.roll(path, -1) - np.roll(path, 1)) * len(path) / (4 * np.pi)
         force = 1000 * kit.design.motor.stall_nm / np.maximum(abs(speed), _SLOWEST_SHARE * abs(speed).mean())

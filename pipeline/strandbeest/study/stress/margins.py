@@ -87,7 +87,7 @@ class PrintedLeg:
 
     def _buckling(self, wrenches: Floats, case: int, feet_held: bool) -> float:
         leg = self.statics
-        sideways = [6 * leg.foot_place(foot) + 2 for foot in leg.motion.linkage.feet if feet_held]
+        sideways = [6 * leg.foot_place(foot) + 2 for foot in leg.motion.linkage.soles if feet_held]
         supports = np.hstack([leg.joint_wrenches[case % ANGLES], np.eye(6 * len(leg.places))[:, sideways]])
         return leg_factor(list(self._shapes.values()), wrenches[case], supports)
 

@@ -18,7 +18,7 @@ _TURNS = 3
 
 
 def walk_of(design: Design) -> Simulation:
-    return simulate(design, seconds=_TURNS * 60 / design.file.drive.rpm)
+    return simulate(design, seconds=_TURNS * 60 / design.rpm)
 
 
 def limit_in(walk: Simulation, loading: Loading) -> str | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from strandbeest.arguments import checked_types
 from strandbeest.deform.links.leg import Leg
 from strandbeest.design.design import Design
 from strandbeest.errors import InputError
@@ -21,14 +22,16 @@ from strandbeest.study.stress.margins import ANGLES, Loading, PrintedLeg
 from strandbeest.study.stress.page import stress_html
 
 
+@checked_types
 def stress(
     design: Design, out: str | os.PathLike[str] = "stress", fineness: float = 1.0, progress: Progress = silent
 ) -> dict[str, Any]:
     """Write `stress.html` and `summary.json` into `out`, and return the summary. `fineness` divides the mesh size."""
     if not 0.5 <= fineness <= 2:
         raise InputError(f"--fineness {fineness:g}: should be from 0.5 to 2.")
-    kit = make_kit(design)
-    with opened(Path(out)) as folder:
+    with opened(Path(out), "stress", design.sources) as folder:
+        folder.require_free(["stress.html", "summary.json"])
+        kit = make_kit(design)
         progress("Walking in MuJoCo", 0)
         walk, leg = payload.walk_of(design), PrintedLeg(kit, fineness, progress)
         progress("Adding up a whole turn", 0)
@@ -49,13 +52,13 @@ def stress(
         }
         progress("Writing the page", 0)
         page = stress_html(kit, walk.rollout, leg.links, {kind: each.maps for kind, each in loadings.items()}, summary)
-        folder.replace({"stress.html": page, "summary.json": json.dumps(summary, indent=2).encode()}, {})
+        folder.replace({"stress.html": page, "summary.json": json.dumps(summary, indent=2).encode()})
     return summary
 
 
 def _sag_mm(leg: Leg, wrenches: Floats) -> float:
     """By virtual work: how far the links' bending lets a foot rise toward the frame."""
-    lifts = (np.tile(loads.pushed(leg, foot, 1j), (len(wrenches) // ANGLES, 1, 1)) for foot in leg.motion.linkage.feet)
+    lifts = (np.tile(loads.pushed(leg, foot, 1j), (len(wrenches) // ANGLES, 1, 1)) for foot in leg.motion.linkage.soles)
     return max(float(leg.work(lift, wrenches).max()) for lift in lifts)
 
 

@@ -10,7 +10,8 @@ from scipy.spatial.transform import Rotation
 
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Robot
-from strandbeest.sim.engines.bullet.walker import load_pybullet, pybullet
+from strandbeest.sim.engines.bullet.library import pybullet
+from strandbeest.sim.engines.bullet.walker import load_pybullet
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.sim.terrain.standing import start_pose
@@ -60,21 +61,23 @@ class PybulletEngine:
         self._true_from_simulated, self._headings = Rotation.identity(), cycle(_HEADINGS)
         loaded = {joint.name: column for column, joint in enumerate(self.walker.robot.joints)}
         self._columns = [loaded.get(joint.name, -1) for joint in robot.joints]  # a merged slide stays at 0
-        self._feet = {self.walker.links[foot.body]: index for index, foot in enumerate(robot.feet)}
+        self._feet: dict[int, list[int]] = {}
+        for index, foot in enumerate(robot.feet):
+            self._feet.setdefault(self.walker.links[foot.body], []).append(index)
 
     def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
         walker, rows = self.walker, []
         walker.drive(*speeds)
         started = time.process_time()
         for _ in range(samples):
-            torque, forces = np.zeros(len(speeds)), np.zeros((len(self._feet) + len(self.robot.closures), 3))
+            torque, forces = np.zeros(len(speeds)), np.zeros((len(self.robot.feet) + len(self.robot.closures), 3))
             for _ in range(steps_each):
                 walker.step()
                 torque += walker.motor_torques / steps_each
                 forces += self._forces() / steps_each
             (position, quaternion), turn = walker.base_pose(), self._true_from_simulated
             joints = np.append(walker.joint_positions, 0)[self._columns]
-            feet, closures = np.split(turn.apply(forces), [len(self._feet)])
+            feet, closures = np.split(turn.apply(forces), [len(self.robot.feet)])
             quaternion = (turn * Rotation.from_quat(quaternion)).as_quat(scalar_first=True)
             rows.append(
                 (turn.apply(position), quaternion, joints[self.robot.motor_columns], torque, feet, joints, closures)
@@ -85,15 +88,26 @@ class PybulletEngine:
 
     def _forces(self) -> Floats:
         """On each foot's link from the ground, and on the first body of each closure."""
-        forces = np.zeros((len(self._feet) + len(self.robot.closures), 3))
+        forces = np.zeros((len(self.robot.feet) + len(self.robot.closures), 3))
         for contact in pybullet.getContactPoints(self.walker.body, self._ground, **self._on):
             if contact[3] in self._feet and contact[9]:
                 normal, _, pushing, first, along_first, second, along_second = contact[7:14]
-                forces[self._feet[contact[3]]] += np.dot((pushing, first, second), (normal, along_first, along_second))
-        for row, closure in enumerate(self.robot.closures, len(self._feet)):
+                forces[self._foot_at(contact[3], contact[5])] += np.dot(
+                    (pushing, first, second), (normal, along_first, along_second)
+                )
+        for row, closure in enumerate(self.robot.closures, len(self.robot.feet)):
             if closure.name in self.walker.constraints:
                 forces[row] -= pybullet.getConstraintState(self.walker.constraints[closure.name], **self._on)
         return forces
+
+    def _foot_at(self, link: int, point: Floats) -> int:
+        """Of a link's feet, the nearest to a point in the world."""
+        feet = self._feet[link]
+        if len(feet) == 1:
+            return feet[0]
+        position, quaternion = pybullet.getLinkState(self.walker.body, link, **self._on)[4:6]
+        in_link = Rotation.from_quat(quaternion).inv().apply(np.subtract(point, position))
+        return min(feet, key=lambda index: float(np.linalg.norm(self.robot.feet[index].centre - in_link)))
 
     def _turn_world(self, heading: float) -> None:
         """Turn the ground and the walker together, until the walker has this heading. See `_HEADINGS`."""

@@ -1,39 +1,25 @@
 """PyBullet, with the loops closed and the settings that a walker this small needs."""
 
-import contextlib
 import os
 import re
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from strandbeest.arguments import checked_types, require_type
 from strandbeest.errors import InputError
 from strandbeest.linkage.solver import Floats
 from strandbeest.robot.merge import without_slides
 from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.writers import urdf
+from strandbeest.sim.engines.bullet import SlidesMergedWarning
+from strandbeest.sim.engines.bullet.library import pybullet
 from strandbeest.sim.rollout import GRAVITY
-
-
-@contextlib.contextmanager
-def _stderr_closed() -> Iterator[None]:
-    saved = os.dup(2)
-    with Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-
-
-with _stderr_closed():  # it prints its build date from C
-    import pybullet
 
 STEP_S = 0.00125
 MOST_JOINTS = 121
@@ -41,10 +27,6 @@ MOST_JOINTS = 121
 _HULL_MARGIN_M = 0.001
 _CREEP_RAD_S = 0.2
 """Below this speed a closure's dry friction fades to nothing, so that it cannot chatter."""
-
-
-class SlidesMergedWarning(UserWarning):
-    """The model was loaded without its axial play."""
 
 
 class PybulletWalker:
@@ -80,6 +62,9 @@ class PybulletWalker:
 
     def drive(self, *speeds_rad_s: float) -> None:
         """Ask for a crank speed on the left and on the right. Positive walks forward."""
+        require_type("speeds_rad_s", speeds_rad_s, Sequence[float])
+        if len(speeds_rad_s) != len(self.robot.motors):
+            raise InputError(f"{len(speeds_rad_s)} speeds: give one for each of the {len(self.robot.motors)} motors.")
         self._wanted = np.array(speeds_rad_s, dtype=float)
         self._command(self._wanted, self._wanted)
 
@@ -134,6 +119,7 @@ class PybulletWalker:
         return list(Rotation.from_quat(axes).inv().apply(point - centre))
 
 
+@checked_types
 def load_pybullet(
     urdf_path: str | os.PathLike[str],
     client: int = 0,

@@ -93,7 +93,7 @@ class ReducedEngine:
 def _lumped(design: Design, tables: Tables) -> Robot:
     """The walker as one mass with feet and motors: enough to stand it on the ground and measure its walk."""
     feet = tuple(
-        Foot(FRAME, np.array([path[0, 0], y, path[0, 1]]), radius)
+        Foot(FRAME, FRAME, np.array([path[0, 0], y, path[0, 1]]), radius)
         for path, (_, y, radius) in zip(tables.balls[: tables.feet], tables.ball_facts, strict=False)
     )
     body = Body(FRAME, Inertia.of(tables.mass, np.zeros(3), np.zeros((3, 3))))

@@ -57,8 +57,8 @@ def tabulate(kit: Kit, inertias: Mapping[Part, Inertia]) -> Tables:
             hinges += [
                 (own[joint.parent], own[joint.child]) for joint in linkage.joints.values() if joint.child != CRANK
             ]
-            for pin in (*linkage.feet, *(pin for pin in linkage.screw_pins if pin not in linkage.feet)):
-                body, is_foot = own[linkage.bodies_with(pin)[0]], pin in linkage.feet
+            for pin in (*linkage.soles, *(pin for pin in linkage.screw_pins if pin not in linkage.soles)):
+                body, is_foot = own[linkage.bodies_with(pin)[0]], pin in linkage.soles
                 radius = design.foot_radius_mm if is_foot else design.file.links.width / 2
                 facts = (index, -np.mean(links[body].w_range()) * M_PER_MM, radius * M_PER_MM)
                 (feet if is_foot else knees).append((motion.pins[pin] * M_PER_MM, body.name, facts))

@@ -1,0 +1,104 @@
+"""Refusing a public call's argument of the wrong type, by the call's own annotations.
+
+NumPy's numbers count as numbers and its arrays as sequences, which type-checking libraries refuse.
+"""
+
+import inspect
+import os
+import reprlib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, wraps
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Annotated, Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from strandbeest.errors import InputError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Numbers = Annotated[ArrayLike, "numbers"]
+"""For a checked call. A bare `ArrayLike` looks different in each release of NumPy."""
+
+_WORDS: dict[Any, str] = {
+    NoneType: "None",
+    bool: "True or False",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    os.PathLike: "a path",
+    Callable: "a function",
+    Mapping: "a dictionary",
+}
+
+
+def checked_types(call: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a wrong type an `InputError` that names the argument, before the call does anything."""
+    signature = inspect.signature(call)
+
+    @wraps(call)
+    def checking(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        hints = _hints(call)
+        for name, value in signature.bind(*args, **kwargs).arguments.items():
+            require_type(name, value, hints.get(name, Any))
+        return call(*args, **kwargs)
+
+    return checking
+
+
+def require_type(name: str, value: object, hint: Any) -> None:
+    if not _fits(value, hint):
+        raise InputError(f"{name} = {reprlib.repr(value)}: should be {_describe(hint)}.")
+
+
+@cache
+def _hints(call: Callable[..., Any]) -> dict[str, Any]:
+    return get_type_hints(call, include_extras=True)
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    if hint is Any:
+        return True
+    if hint == Numbers:
+        return _is_numbers(value)
+    kind = get_origin(hint) or getattr(hint, "__supertype__", hint)
+    if kind in (Union, UnionType):
+        return any(_fits(value, each) for each in get_args(hint))
+    if kind is bool:
+        return isinstance(value, Integral | np.bool_) and value in (0, 1)
+    if kind in (int, float):
+        return isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
+    if kind is Sequence:
+        return _is_list(value) and all(_fits(each, get_args(hint)[0]) for each in value)
+    if kind is Mapping:
+        keys, values = get_args(hint)
+        return isinstance(value, Mapping) and all(
+            _fits(key, keys) and _fits(each, values) for key, each in value.items()
+        )
+    return isinstance(value, kind)
+
+
+def _is_list(value: Any) -> bool:
+    is_plural = isinstance(value, Collection) and getattr(value, "ndim", 1) > 0
+    return is_plural and not isinstance(value, str | bytes | Mapping)
+
+
+def _is_numbers(value: Any) -> bool:
+    try:
+        return np.asarray(value).dtype.kind in "biuf"
+    except ValueError:  # rows of unequal length
+        return False
+
+
+def _describe(hint: Any) -> str:
+    if hint == Numbers:
+        return "an array of numbers"
+    kind = get_origin(hint) or getattr(hint, "__supertype__", hint)
+    if kind in (Union, UnionType):
+        return ", or ".join(map(_describe, get_args(hint)))
+    if kind is Sequence:
+        item = get_args(hint)[0]
+        return "a list" if item is Any else f"a list in which each item is {_describe(item)}"
+    return _WORDS.get(kind) or f"a {kind.__name__}"
