@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PLOTS = ".png .svg .pdf"
 TERRAIN_HELP = (
-    "An STL, OBJ, PNG, GeoTIFF or ESRI file, a table of heights or points; or slope, steps, bumps or craters."
+    "An STL, OBJ, PNG, GeoTIFF, ESRI .asc or CSV file; or slope, steps, bumps or craters."
 )
 
 DesignPath = Annotated[

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -26,8 +26,8 @@ class Pool:
     submit: Callable[[Callable[[Any], Any], Any], Future[Any]]
     size: Callable[[], int]
     """How many workers it has now."""
-    losses: tuple[type[Exception], ...] = ()
-    """Its own errors for a worker that has died."""
+    losses: tuple[type[Exception], ...]
+    """Its errors for a worker that has died."""
 
 
 def core_count() -> int:
@@ -54,7 +54,7 @@ def local_pool(count: int) -> Iterator[Pool]:
         initargs=(os.getpid(),),
     )
     try:
-        yield Pool(executor.submit, lambda: count)
+        yield Pool(executor.submit, lambda: count, (BrokenExecutor,))
     finally:
         executor.shutdown(kill_workers=True)
 
@@ -92,7 +92,7 @@ def cluster(address: str) -> Iterator[Pool]:
         yield Pool(
             submit=partial(executor.submit, partial(_on_same_code, installation())),
             size=_ThreadCount(client, address),
-            losses=(distributed.KilledWorker, distributed.comm.CommClosedError),
+            losses=(CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError),
         )
 
 

@@ -1,7 +1,7 @@
 """Where the work runs: in this process, in a pool on this machine, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
@@ -58,7 +58,7 @@ class Workers:
                 starting = cluster(self._scheduler) if self._scheduler else local_pool(count)
                 self._pool = self._open.enter_context(starting)
             queue = chain(list(unfinished.items()), tasks)
-            losses = (BrokenExecutor, CancelledError, *self._pool.losses)
+            losses = self._pool.losses
             try:
                 for finished in _results(self._pool, work, queue, unfinished):
                     failures = 0
