@@ -8,8 +8,8 @@ from pathlib import Path
 import strandbeest
 from calculix import solve_in_calculix
 from strandbeest.deform.links.link import PrintedLink
-from strandbeest.study.stress import loads
-from strandbeest.study.stress.margins import PrintedLeg
+from strandbeest.deform.stress import loads
+from strandbeest.deform.stress.margins import PrintedLeg
 
 from benchmarks.timing import table
 
@@ -20,7 +20,10 @@ def beside_calculix() -> None:
     links, leg = printed.links, printed.statics
     wrenches, rows = loads.stalled(kit, leg)[:360, leg.on("k")], []
     for fineness in (1, 2.6):
-        link, started = PrintedLink.meshed(links["k"].part, kit.design, fineness), time.process_time()
+        link, started = (
+            PrintedLink.meshed(links["k"].part, kit.design, fineness),
+            time.process_time(),
+        )
         link.envelope(wrenches)
         ours = time.process_time() - started
         one = _calculix_s(link, link.unit_loads @ link.shares(wrenches[:1]).T)

@@ -46,7 +46,9 @@ def bare_mujoco_s(model: mujoco.MjModel, seconds: float, speed: float = SPEED) -
 def agreement() -> None:
     def row(settings: str, rpm: tuple[int, int], seconds: float) -> list[object]:
         design = load_design(None, parse_changes(settings.split()))
-        ours, theirs = (simulate(design, engine, seconds, rpm=rpm).figures for engine in ("mujoco", "pybullet"))
+        ours, theirs = (
+            simulate(design, engine, seconds, rpm=rpm).figures for engine in ("mujoco", "pybullet")
+        )
         gap = f"{(theirs.distance_m - ours.distance_m) * 1000:+.0f} mm, {theirs.distance_m / ours.distance_m - 1:+.1%}"
         return [
             settings or "default",
@@ -58,7 +60,15 @@ def agreement() -> None:
             theirs.yaw_deg,
         ]
 
-    heading = ["Design", "rpm", "s", "MuJoCo distance, m", "PyBullet's differs by", "MuJoCo yaw, °", "PyBullet yaw, °"]
+    heading = [
+        "Design",
+        "rpm",
+        "s",
+        "MuJoCo distance, m",
+        "PyBullet's differs by",
+        "MuJoCo yaw, °",
+        "PyBullet yaw, °",
+    ]
     table(heading, (row(*case) for case in AGREEMENT))
 
 
@@ -80,9 +90,25 @@ def overhead() -> None:
         whole = time.process_time() - started
         command = strandbeest("simulate", "--engine", name, "--seconds", seconds)
         rows.append(
-            [name, seconds, bare, figures.stepping_cpu_s, whole, whole / bare, command.cpu_s, round(command.peak_mb)]
+            [
+                name,
+                seconds,
+                bare,
+                figures.stepping_cpu_s,
+                whole,
+                whole / bare,
+                command.cpu_s,
+                round(command.peak_mb),
+            ]
         )
-    heading = ["Engine", "Simulated s", "Bare stepping", "`stepping_cpu_s`", "With recording and figures", "Ratio"]
+    heading = [
+        "Engine",
+        "Simulated s",
+        "Bare stepping",
+        "`stepping_cpu_s`",
+        "With recording and figures",
+        "Ratio",
+    ]
     table([*heading, "Whole command", "Peak MB"], rows)
 
 
@@ -98,9 +124,16 @@ def _some_legs(robot: Robot, legs: int) -> Robot:
 
 def beside_simscape() -> None:
     rows = []
-    for legs, free, cylindrical in [(1, 0, 0), (2, 0, 0), (4, 0, 0), (8, 0, 0), *((8, 1, k) for k in range(4))]:
+    for legs, free, cylindrical in [
+        (1, 0, 0),
+        (2, 0, 0),
+        (4, 0, 0),
+        (8, 0, 0),
+        *((8, 1, k) for k in range(4)),
+    ]:
         play = {
-            f"joints.{joint}.axial_play": 0.3 * (k < cylindrical) for k, joint in enumerate(("j-bde", "k-c", "f-ghi"))
+            f"joints.{joint}.axial_play": 0.3 * (k < cylindrical)
+            for k, joint in enumerate(("j-bde", "k-c", "f-ghi"))
         }
         spec = mujoco_model(_some_legs(outline_robot(make_kit(load_design(None, play))), legs))
         if not free:
@@ -108,18 +141,37 @@ def beside_simscape() -> None:
             spec.body("frame").pos[2] = 1
         cpu_s = min(bare_mujoco_s(spec.compile(), 10) for _ in range(2))
         rows.append(
-            [legs, "free" if free else "fixed", cylindrical, cpu_s, SIMSCAPE_S.get(cylindrical, "") if free else ""]
+            [
+                legs,
+                "free" if free else "fixed",
+                cylindrical,
+                cpu_s,
+                SIMSCAPE_S.get(cylindrical, "") if free else "",
+            ]
         )
-    table(["Legs", "Base", "Cylindrical joints a leg", "MuJoCo, CPU s for 10 s at 1 ms", "Simscape, published s"], rows)
+    table(
+        [
+            "Legs",
+            "Base",
+            "Cylindrical joints a leg",
+            "MuJoCo, CPU s for 10 s at 1 ms",
+            "Simscape, published s",
+        ],
+        rows,
+    )
 
 
 def feet() -> None:
     rows = []
-    for ground, terrains in (("flat", [None]), ("bumps", [load_terrain("bumps", seed=seed) for seed in range(4)])):
+    for ground, terrains in (
+        ("flat", [None]),
+        ("bumps", [load_terrain("bumps", seed=seed) for seed in range(4)]),
+    ):
         means = {}
         for contact in ("hull", "sphere", "cylinder", "points"):
             runs = [
-                simulate(load_design(None, {"feet.contact": contact}), seconds=5, terrain=t).figures for t in terrains
+                simulate(load_design(None, {"feet.contact": contact}), seconds=5, terrain=t).figures
+                for t in terrains
             ]
             means[contact] = np.mean(
                 [(f.stepping_cpu_s, f.distance_m, f.bob_mm, f.mean_torque_nm) for f in runs], axis=0

@@ -27,7 +27,11 @@ from benchmarks.timing import strandbeest, table
 
 JANSEN = load_design()
 RANGES = {f"lengths.{name}": Between(0.98 * mm, 1.02 * mm) for name, mm in JANSEN.lengths.items()}
-VARY = [word for key, each in RANGES.items() for word in ("--vary", f"{key}={each.low:.3f}:{each.high:.3f}")]
+VARY = [
+    word
+    for key, each in RANGES.items()
+    for word in ("--vary", f"{key}={each.low:.3f}:{each.high:.3f}")
+]
 
 
 def random_designs(count: int, seed: int) -> Iterator[Design]:
@@ -54,28 +58,43 @@ def accuracy() -> None:
     errors: dict[str, list[float]] = {}
     for design in random_designs(30, seed=2027):
         full, reduced = (simulate(design, engine).figures for engine in ("mujoco", "reduced"))
-        errors.setdefault("falls in one engine only", []).append(float(full.upright != reduced.upright))
+        errors.setdefault("falls in one engine only", []).append(
+            float(full.upright != reduced.upright)
+        )
         if not (full.upright and reduced.upright):
             continue
         rpm = (design.rpm, design.rpm / 2)
-        turns = [simulate(design, engine, rpm=rpm).figures.yaw_deg for engine in ("mujoco", "reduced")]
+        turns = [
+            simulate(design, engine, rpm=rpm).figures.yaw_deg for engine in ("mujoco", "reduced")
+        ]
         for name, error in {
             "distance, 2%": (reduced.distance_m / full.distance_m - 1) / 0.02,
             "turning, 5%": (turns[1] / turns[0] - 1) / 0.05,
             "mean torque, 10%": (reduced.mean_torque_nm / full.mean_torque_nm - 1) / 0.1,
-            "cost of transport, 10%": (reduced.cost_of_transport / full.cost_of_transport - 1) / 0.1,
+            "cost of transport, 10%": (reduced.cost_of_transport / full.cost_of_transport - 1)
+            / 0.1,
             "bob, 10% or 0.2 mm": (reduced.bob_mm - full.bob_mm) / max(0.2, 0.1 * full.bob_mm),
         }.items():
             errors.setdefault(name, []).append(abs(error))
     rough = [
-        np.mean([simulate(JANSEN, engine, terrain=load_terrain("bumps", seed=n)).figures.distance_m for n in range(8)])
+        np.mean(
+            [
+                simulate(JANSEN, engine, terrain=load_terrain("bumps", seed=n)).figures.distance_m
+                for n in range(8)
+            ]
+        )
         for engine in ("mujoco", "reduced")
     ]
     errors["mean distance over 8 seeds of bumps, 5%"] = [abs(rough[1] / rough[0] - 1) / 0.05]
     table(
         ["Figure and allowance", "Within it", "Median, as a share of it", "Worst"],
         (
-            [name, f"{sum(e < 1 for e in each)} of {len(each)}", float(np.median(each)), float(max(each))]
+            [
+                name,
+                f"{sum(e < 1 for e in each)} of {len(each)}",
+                float(np.median(each)),
+                float(max(each)),
+            ]
             for name, each in errors.items()
         ),
     )
@@ -91,12 +110,36 @@ def stepping() -> None:
         for engine, steps in (("mujoco", (5, 2.5, 1)), ("reduced", (10, 5, 2.5, 1))):
             runs = ((ms, simulate(design, engine, step_s=ms / 1000).figures) for ms in steps)
             fastest[engine] = next(
-                ((ms, f.stepping_cpu_s) for ms, f in runs if abs(f.distance_m / distance - 1) < 0.02), (1, ours)
+                (
+                    (ms, f.stepping_cpu_s)
+                    for ms, f in runs
+                    if abs(f.distance_m / distance - 1) < 0.02
+                ),
+                (1, ours),
             )
         model.opt.timestep = fastest["mujoco"][0] / 1000
         ratio = bare_mujoco_s(model, 10, speed) / fastest["reduced"][1]
-        rows.append([design.legs, bare, ours, bare / ours, f"{fastest['mujoco'][0]}, {fastest['reduced'][0]}", ratio])
-    table(["Legs", "MuJoCo at 1 ms, s", "Reduced, s", "Ratio", "Longest steps within 2%, ms", "Ratio at those"], rows)
+        rows.append(
+            [
+                design.legs,
+                bare,
+                ours,
+                bare / ours,
+                f"{fastest['mujoco'][0]}, {fastest['reduced'][0]}",
+                ratio,
+            ]
+        )
+    table(
+        [
+            "Legs",
+            "MuJoCo at 1 ms, s",
+            "Reduced, s",
+            "Ratio",
+            "Longest steps within 2%, ms",
+            "Ratio at those",
+        ],
+        rows,
+    )
 
 
 def walks() -> None:
@@ -105,15 +148,32 @@ def walks() -> None:
         options = ["sweep", *VARY, "--samples", 800, "--seed", 11, "--measure", "walk"]
         started = time.process_time()
         status = sweep(sample(RANGES, 800, 11), measure="walk", jobs=1)["status"]
-        api, walked = time.process_time() - started, np.isin(status, ["ok", "falls", "stalls"]).sum()
-        one, two = (strandbeest(*options, "--jobs", jobs, "--out", f"{folder}/{jobs}.csv") for jobs in (1, 2))
+        api, walked = (
+            time.process_time() - started,
+            np.isin(status, ["ok", "falls", "stalls"]).sum(),
+        )
+        one, two = (
+            strandbeest(*options, "--jobs", jobs, "--out", f"{folder}/{jobs}.csv")
+            for jobs in (1, 2)
+        )
         with ThreadPoolExecutor(2) as pool:
             apart = list(
-                pool.map(lambda n: strandbeest(*options, "--jobs", 1, "--out", f"{folder}/apart{n}.csv"), "ab")
+                pool.map(
+                    lambda n: strandbeest(*options, "--jobs", 1, "--out", f"{folder}/apart{n}.csv"),
+                    "ab",
+                )
             )
-    rows = [[name, cpu_s, walked / cpu_s, peer * walked / cpu_s] for name, cpu_s in (("CLI", one.cpu_s), ("API", api))]
-    table([f"{walked} walks among 800 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"], rows)
-    print(f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n")
+    rows = [
+        [name, cpu_s, walked / cpu_s, peer * walked / cpu_s]
+        for name, cpu_s in (("CLI", one.cpu_s), ("API", api))
+    ]
+    table(
+        [f"{walked} walks among 800 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"],
+        rows,
+    )
+    print(
+        f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n"
+    )
 
 
 def pylinkage_jansen() -> pylinkage.Linkage:
@@ -130,12 +190,18 @@ def pylinkage_jansen() -> pylinkage.Linkage:
 
 def pylinkage_designs_per_s() -> float:
     linkage, count = pylinkage_jansen(), 5000
-    sizes = np.array(linkage.get_constraints()) * np.random.default_rng(0).uniform(0.995, 1.005, (count, 1 + 2 * 5))
-    ensemble = pylinkage.Ensemble(linkage, sizes, np.tile(np.array(linkage.get_coords()), (count, 1, 1)))
+    sizes = np.array(linkage.get_constraints()) * np.random.default_rng(0).uniform(
+        0.995, 1.005, (count, 1 + 2 * 5)
+    )
+    ensemble = pylinkage.Ensemble(
+        linkage, sizes, np.tile(np.array(linkage.get_coords()), (count, 1, 1))
+    )
     ensemble[:2].simulate(360)
     started = time.process_time()
     paths = ensemble.simulate(360)
-    assert abs(np.nanmedian(np.ptp(paths[:, :, -1, 0], axis=1)) - 67.9) < 1, "it traced Jansen's path"
+    assert abs(np.nanmedian(np.ptp(paths[:, :, -1, 0], axis=1)) - 67.9) < 1, (
+        "it traced Jansen's path"
+    )
     return count / (time.process_time() - started)
 
 
@@ -156,18 +222,25 @@ def paths() -> None:
             ("CLI, sample of 13 keys", 10**7, [*VARY, "--samples", 10**7]),
         ):
             cost = strandbeest("sweep", *options, *out, repeats=2 if count < 10**7 else 1)
-            rows.append([name, f"{count:,}", cost.cpu_s, count / cost.cpu_s / peer, round(cost.peak_mb)])
+            rows.append(
+                [name, f"{count:,}", cost.cpu_s, count / cost.cpu_s / peer, round(cost.peak_mb)]
+            )
     sweep(sample(RANGES, 2))
     started = time.process_time()
     sweep(sample(RANGES, 10**6), jobs=1)
     cpu_s = time.process_time() - started
     rows.append(["API, sample of 13 keys", "1,000,000", cpu_s, 10**6 / cpu_s / peer, ""])
-    table(["Path sweep", "Designs", "CPU s", f"Over pylinkage's {peer:,.0f} a second", "Peak MB"], rows)
+    table(
+        ["Path sweep", "Designs", "CPU s", f"Over pylinkage's {peer:,.0f} a second", "Peak MB"],
+        rows,
+    )
 
 
 def tolerances() -> None:
     linkage = pylinkage_jansen()
-    errors = dict.fromkeys(linkage.analyze_sensitivity(include_transmission=False, iterations=360).sensitivities, 0.2)
+    errors = dict.fromkeys(
+        linkage.analyze_sensitivity(include_transmission=False, iterations=360).sensitivities, 0.2
+    )
     started = time.process_time()
     linkage.analyze_tolerance(errors, iterations=360, n_samples=200, seed=0)
     peer, rows = 200 / (time.process_time() - started), []
@@ -177,7 +250,10 @@ def tolerances() -> None:
         tolerance(JANSEN, count)
         api = time.process_time() - started
         rows.append([f"{count:,}", cost.cpu_s, round(cost.peak_mb), api, round(count / api / peer)])
-    table(["Samples", "CLI, s", "Peak MB", "API, s", f"API over pylinkage's {peer:.0f} a second"], rows)
+    table(
+        ["Samples", "CLI, s", "Peak MB", "API, s", f"API over pylinkage's {peer:.0f} a second"],
+        rows,
+    )
 
 
 PARTS = (accuracy, stepping, walks, paths, tolerances)

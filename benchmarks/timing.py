@@ -25,7 +25,9 @@ class Cost:
 def python(*arguments: object, repeats: int = 1) -> Cost:
     """The cheapest of some runs in a new process, children included."""
     command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
-    runs = (subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(repeats))
+    runs = (
+        subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(repeats)
+    )
     return min(Cost(*map(float, run.stdout.split())) for run in runs)
 
 
@@ -37,7 +39,9 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print("| " + " | ".join(heading) + " |\n" + "|---" * len(heading) + "|")
     for row in rows:
         print(
-            "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row) + " |",
+            "| "
+            + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
+            + " |",
             flush=True,
         )
     print()

@@ -20,7 +20,9 @@ x_m = np.linspace(-1.5, 1.5, 3001)
 sill = strandbeest.Terrain(np.tile(0.005 * (abs(x_m - 0.3) < 0.04), (2, 1)), size_x=3, size_y=1)
 walk = strandbeest.simulate(design, seconds=7, terrain=sill).figures
 assert walk.upright and walk.distance_m > 0.5, "it does not get over the sill"
-assert strandbeest.stress(design, "carrier/stress")["max_payload_g"] >= 300, "the load is too much for it"
+assert strandbeest.stress(design, "carrier/stress")["max_payload_g"] >= 300, (
+    "the load is too much for it"
+)
 
 summary = strandbeest.build_walker(design, "carrier")
 assert summary["smoke"]["passed"], summary["smoke"]["failures"]

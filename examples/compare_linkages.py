@@ -7,7 +7,10 @@ ALIKE = {"legs": 12, "drive.motor": "n20-298", "drive.rpm": 25}
 
 columns = {}
 for name in ("jansen", "klann", "trotbot", "strider"):
-    scale = LEG_HEIGHT_MM / strandbeest.foot_path(strandbeest.load_design(None, {"linkage": name})).leg_height_mm
+    scale = (
+        LEG_HEIGHT_MM
+        / strandbeest.foot_path(strandbeest.load_design(None, {"linkage": name})).leg_height_mm
+    )
     design = strandbeest.load_design(None, {"linkage": name, "scale": scale, **ALIKE})
     path, kit = strandbeest.foot_path(design), strandbeest.make_kit(design)
     strandbeest.check_kit(kit)
@@ -18,7 +21,9 @@ for name in ("jansen", "klann", "trotbot", "strider"):
         "Smallest transmission angle, °": f"{path.min_transmission_deg:.0f}",
         "Jam margin, mm": f"{path.jam_margin_mm:.1f}",
         "Layers on each crank pin": str(kit.plan.layering.count),
-        "Printed parts": str(sum(count for part, count in kit.quantities.items() if part.kind == "printed")),
+        "Printed parts": str(
+            sum(count for part, count in kit.quantities.items() if part.kind == "printed")
+        ),
         "Mass, g": f"{walk.mass_g:.0f}",
         "Distance in 10 s, m": f"{walk.distance_m:.2f}",
         "Bob, mm": f"{walk.bob_mm:.1f}",

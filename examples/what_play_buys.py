@@ -18,7 +18,10 @@ def main(picture: Path) -> None:
     figure = Figure(figsize=(9, 3.8), layout="constrained")
     torque, distance = figure.subplots(1, 2, sharex=True)
     for (label, play), style in zip(PLAY.items(), ("o-", "s-", "x--"), strict=True):
-        designs = [strandbeest.load_design(None, play | {"joints.frame-bde.tilt_deg": tilt}) for tilt in TILTS_DEG]
+        designs = [
+            strandbeest.load_design(None, play | {"joints.frame-bde.tilt_deg": tilt})
+            for tilt in TILTS_DEG
+        ]
         runs = [strandbeest.simulate(design, seconds=3).figures for design in designs]
         torque.plot(TILTS_DEG, [run.mean_torque_nm * 1000 for run in runs], style, label=label)
         distance.plot(TILTS_DEG, [run.distance_m for run in runs], style)

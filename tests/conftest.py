@@ -8,7 +8,9 @@ from filelock import FileLock
 from hypothesis import settings
 from strandbeest import build_walker, load_design, make_kit
 
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with Ctrl-C ignored
+signal.signal(
+    signal.SIGINT, signal.default_int_handler
+)  # a background job starts with Ctrl-C ignored
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -25,7 +27,7 @@ def kit(design):
 
 @pytest.fixture(scope="session")
 def made(kit):
-    from strandbeest.kit.solids import make_solids
+    from strandbeest.kit.export.solids import make_solids
 
     return make_solids(kit)
 

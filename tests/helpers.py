@@ -20,7 +20,9 @@ def quick_robot(design):
 
 
 def cli(*arguments, **options):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
+    )
 
 
 def cli_json(*arguments, **options):
@@ -31,12 +33,16 @@ def cli_json(*arguments, **options):
 
 def contents(folder):
     """Every file, but for the notes of which command wrote what."""
-    files = (path for path in folder.rglob("*") if path.is_file() and path.parent.name != ".strandbeest")
+    files = (
+        path for path in folder.rglob("*") if path.is_file() and path.parent.name != ".strandbeest"
+    )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def cli_without(library, *arguments, **options):
     """As if that library were not installed."""
-    script = f"import sys; sys.modules[{library!r}] = None; from strandbeest.cli import main; main()"
+    script = (
+        f"import sys; sys.modules[{library!r}] = None; from strandbeest.cli import main; main()"
+    )
     command = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, **options)

@@ -9,9 +9,10 @@ import trimesh
 from solid_overlaps import solid_overlaps
 from strandbeest import load_design, make_kit
 from strandbeest.build import make_files
+from strandbeest.cad import solid
 from strandbeest.errors import AssemblyError, InputError
-from strandbeest.kit.clearance import leg_tracks
-from strandbeest.kit.solids import mesh_of, solid
+from strandbeest.kit.export.solids import mesh_of
+from strandbeest.kit.plan.clearance import leg_tracks
 from strandbeest.linkage.solver import whole_turn
 from strandbeest_parts.outline import xy
 
@@ -34,7 +35,10 @@ def random_changes(seed):
     def between(low, high):
         return round(float(random.uniform(low, high)), 2)
 
-    linkage, shoe = one_of("jansen", "klann", "trotbot", "strider"), one_of("none", "none", "none", "soft", "firm")
+    linkage, shoe = (
+        one_of("jansen", "klann", "trotbot", "strider"),
+        one_of("none", "none", "none", "soft", "firm"),
+    )
     motor, rpm = one_of(("n20-150", between(30, 60)), ("n20-298", between(15, 30)))
     changes = {
         "linkage": linkage,
@@ -42,13 +46,25 @@ def random_changes(seed):
         "legs": one_of(8, 12, 16),
         "material": one_of("pla", "petg"),
     }
-    changes |= {"lengths.m": round(load_design(None, {"linkage": linkage}).lengths["m"] * between(0.92, 1.02), 2)}
+    changes |= {
+        "lengths.m": round(
+            load_design(None, {"linkage": linkage}).lengths["m"] * between(0.92, 1.02), 2
+        )
+    }
     changes |= {"links.width": between(7, 10), "links.thickness": one_of(2.4, 3, 4)}
     changes |= {"joints.default.clearance": one_of("close", "close", "normal", "loose")}
     changes |= one_of({}, {}, {"joints.default.axial_play": one_of(0, 0.3, 0.5)})
     changes |= {"feet.radius": between(4, 8), "feet.shoe": shoe}
-    changes |= {"feet.contact": one_of("sphere", "cylinder", "hull", "points") if shoe == "none" else "sphere"}
-    return changes | {"drive.motor": motor, "drive.rpm": rpm, "load.payload_g": one_of(0, 0, 100, 300)}
+    changes |= {
+        "feet.contact": one_of("sphere", "cylinder", "hull", "points")
+        if shoe == "none"
+        else "sphere"
+    }
+    return changes | {
+        "drive.motor": motor,
+        "drive.rpm": rpm,
+        "load.payload_g": one_of(0, 0, 100, 300),
+    }
 
 
 def outcome(seed, angles=4):
@@ -78,23 +94,41 @@ def assert_real(kit, message):
     """At the angle that it names, the solids are as near as play can close, or the part is on the ground."""
     angle = np.radians(int(re.search(r"crank angle of (\d+)", message)[1]))
     transforms = kit.transforms(angle, angle)
-    named = [piece for piece in kit.pieces if re.search(rf"(: |and ){re.escape(kit.describe(piece))} a", message)]
+    named = [
+        piece
+        for piece in kit.pieces
+        if re.search(rf"(: |and ){re.escape(kit.describe(piece))} a", message)
+    ]
 
     def corners(piece):
-        return trimesh.transform_points(mesh_of(solid(piece.part), "", 0.01, 0.3).vertices, transforms[piece])[:, :2]
+        return trimesh.transform_points(
+            mesh_of(solid(piece.part), "", 0.01, 0.3).vertices, transforms[piece]
+        )[:, :2]
 
     if "reaches the ground" in message:
-        bodies = {piece.body for piece in kit.pieces if piece.body.leg and piece.body.side == "left"}
-        motions = [kit.design.motion(angle + np.radians(body.phase_deg), body.mirrored) for body in bodies]
-        feet = np.array([motion.pins[foot][0] for motion in motions for foot in kit.design.linkage.feet])
+        bodies = {
+            piece.body for piece in kit.pieces if piece.body.leg and piece.body.side == "left"
+        }
+        motions = [
+            kit.design.motion(angle + np.radians(body.phase_deg), body.mirrored) for body in bodies
+        ]
+        feet = np.array(
+            [motion.pins[foot][0] for motion in motions for foot in kit.design.linkage.feet]
+        )
         rim = shapely.get_coordinates(shapely.MultiPoint(xy(feet)).convex_hull) @ [1, 1j]
-        start, end = min(((a, b) for a, b in pairwise(rim) if a.real * b.real <= 0), key=lambda edge: sum(edge).imag)
+        start, end = min(
+            ((a, b) for a, b in pairwise(rim) if a.real * b.real <= 0),
+            key=lambda edge: sum(edge).imag,
+        )
         level = (end - start) / abs(end - start) * np.sign((end - start).real)
         assert (
-            min(((corners(piece) @ [1, 1j] - start) / level).imag.min() for piece in named) + kit.design.foot_radius_mm
+            min(((corners(piece) @ [1, 1j] - start) / level).imag.min() for piece in named)
+            + kit.design.foot_radius_mm
             < 0.3
         )
     else:
         first, *others = (shapely.MultiPoint(corners(piece)) for piece in named)
         tracks = leg_tracks(kit.design, whole_turn(360), 0, False).values()
-        assert min(map(first.distance, others)) < 0.3 + 2 * max(track.stray.max() for track in tracks)
+        assert min(map(first.distance, others)) < 0.3 + 2 * max(
+            track.stray.max() for track in tracks
+        )

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from strandbeest.kit.plates import slicer_settings
+from strandbeest.kit.export.plates import slicer_settings
 
 PRINTER = Path(__file__).parent / "data/printer.ini"
 
@@ -28,4 +28,9 @@ def slice_part(stl, design, *extra):
 
 def filament_g(gcode, design):
     length_mm = float(re.search(r"filament used \[mm\] = ([\d.]+)", gcode)[1])
-    return length_mm * 3.14159265 * (1.75 / 2) ** 2 * {"pla": 1.24e-3, "petg": 1.27e-3}[design.file.material]
+    return (
+        length_mm
+        * 3.14159265
+        * (1.75 / 2) ** 2
+        * {"pla": 1.24e-3, "petg": 1.27e-3}[design.file.material]
+    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 from manifold3d import Manifold, Mesh
-from strandbeest.kit.solids import mesh_of
+from strandbeest.kit.export.solids import mesh_of
 from strandbeest_parts.cad.solid import solid
 
 
@@ -11,7 +11,9 @@ def solid_overlaps(kit, angle_pairs):
     shapes = {}
     for part in kit.quantities:
         mesh = mesh_of(solid(part), part.name, 0.01, 0.3)
-        shapes[part] = Manifold(Mesh(mesh.vertices.astype(np.float32), mesh.faces.astype(np.uint32)))
+        shapes[part] = Manifold(
+            Mesh(mesh.vertices.astype(np.float32), mesh.faces.astype(np.uint32))
+        )
         assert shapes[part].volume() > 0
     volumes, found = {}, set()
     for left, right in angle_pairs:

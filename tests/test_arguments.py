@@ -29,14 +29,18 @@ def needed(design, kit):
 
 
 @pytest.mark.parametrize("name", CALLS)
-@pytest.mark.parametrize("wrong", [object(), b"bytes", [[None]], 1j], ids=["object", "bytes", "list", "complex"])
+@pytest.mark.parametrize(
+    "wrong", [object(), b"bytes", [[None]], 1j], ids=["object", "bytes", "list", "complex"]
+)
 def test_no_argument_takes_a_wrong_type(name, wrong, needed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     call = getattr(strandbeest, name)
     parameters = inspect.signature(call).parameters
     usual = {key: needed[key] for key, each in parameters.items() if each.default is each.empty}
     for key in parameters:
-        with pytest.raises(StrandbeestError, match="meshed" if key == "solid" else f"^{key} = .*should be"):
+        with pytest.raises(
+            StrandbeestError, match="meshed" if key == "solid" else f"^{key} = .*should be"
+        ):
             call(**usual | {key: wrong})
     assert not list(tmp_path.iterdir())
 

@@ -14,7 +14,11 @@ pytestmark = pytest.mark.slow
 
 
 def run(name, folder, *arguments):
-    command = ["sh" if name.endswith(".sh") else sys.executable, ROOT / "examples" / name, *arguments]
+    command = [
+        "sh" if name.endswith(".sh") else sys.executable,
+        ROOT / "examples" / name,
+        *arguments,
+    ]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return subprocess.check_output(command, cwd=folder, text=True, env=os.environ | {"PATH": path})
 
@@ -40,7 +44,9 @@ def test_the_crank_study_finds_that_a_longer_crank_is_cheaper(tmp_path):
         for row in csv.DictReader((tmp_path / "crank-study/walks.csv").read_text().splitlines())
         if row["status"] == "ok"
     ]
-    assert len(rows) > 20 and float(rows[-1]["cost_of_transport"]) < float(rows[0]["cost_of_transport"])
+    assert len(rows) > 20 and float(rows[-1]["cost_of_transport"]) < float(
+        rows[0]["cost_of_transport"]
+    )
     assert (tmp_path / "crank-study/cost.png").stat().st_size > 10_000
 
 
@@ -54,4 +60,7 @@ def test_the_play_example_draws_its_plot(tmp_path):
 )
 def test_the_manuals_table_is_current(tmp_path, example, page, rows):
     """Its last rows are chaotic enough to differ between machines."""
-    assert "\n".join(run(f"{example}.py", tmp_path).splitlines()[:rows]) in (ROOT / f"docs/{page}.md").read_text()
+    assert (
+        "\n".join(run(f"{example}.py", tmp_path).splitlines()[:rows])
+        in (ROOT / f"docs/{page}.md").read_text()
+    )

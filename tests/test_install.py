@@ -20,7 +20,16 @@ SYSTEMS = {
 
 def resolved(system, python, extras):
     """What an install of the pinned versions would fetch, from wheels alone."""
-    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "--constraint", "constraints.txt"]
+    command = [
+        sys.executable,
+        "-m",
+        "uv",
+        "pip",
+        "compile",
+        "pyproject.toml",
+        "--constraint",
+        "constraints.txt",
+    ]
     command += ["--only-binary", ":all:", "--python-platform", system, "--python-version", python]
     command += [f"--extra={extra}" for extra in extras]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
@@ -34,7 +43,9 @@ def test_every_library_has_a_wheel(system, python):
     result = resolved(system, python, SYSTEMS[system])
     assert result.returncode == 0, result.stderr
     assert "\nmujoco==" in result.stdout
-    assert ("\npybullet==" in result.stdout) == ((system, python) == ("x86_64-manylinux_2_34", "3.11"))
+    assert ("\npybullet==" in result.stdout) == (
+        (system, python) == ("x86_64-manylinux_2_34", "3.11")
+    )
 
 
 @pytest.mark.slow
@@ -64,9 +75,13 @@ def test_asking_for_a_missing_pybullet_gives_the_line_that_installs_it():
     assert result.returncode == 2 and "conda install -c conda-forge pybullet" in result.stderr
 
 
-@pytest.mark.parametrize("arguments", [("init", "步行 → π.toml"), ("path",), ("deform", "--help"), ("path", "无.toml")])
+@pytest.mark.parametrize(
+    "arguments", [("init", "步行 → π.toml"), ("path",), ("deform", "--help"), ("path", "无.toml")]
+)
 def test_output_survives_cp1252(tmp_path, arguments):
-    result = cli(*arguments, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, encoding="cp1252")
+    result = cli(
+        *arguments, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, encoding="cp1252"
+    )
     assert "Traceback" not in result.stderr and result.returncode == 2 * ("无.toml" in arguments)
 
 
@@ -77,7 +92,16 @@ def test_our_own_words_are_all_in_cp1252():
 
 @pytest.mark.slow
 def test_no_file_is_opened_in_the_systems_own_encoding(tmp_path):
-    command = [sys.executable, "-X", "warn_default_encoding", "-m", "strandbeest", "build", "--set", "feet.shoe=firm"]
+    command = [
+        sys.executable,
+        "-X",
+        "warn_default_encoding",
+        "-m",
+        "strandbeest",
+        "build",
+        "--set",
+        "feet.shoe=firm",
+    ]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     warned = [line for line in result.stderr.splitlines() if "EncodingWarning" in line]
     assert not [line for line in warned if "site-packages" not in line]
@@ -87,6 +111,15 @@ def test_no_file_is_opened_in_the_systems_own_encoding(tmp_path):
 def test_make_passes_a_design_as_one_word(tmp_path, design):
     (tmp_path / "strandbeest").write_text('#!/bin/sh\nprintf "%s\\n" "$@"')
     (tmp_path / "strandbeest").chmod(0o755)
-    command = ["make", "--silent", "--no-print-directory", "--old-file=.venv/installed", "build", f"BIN={tmp_path}"]
-    printed = subprocess.check_output([*command, f"DESIGN={design.replace('$', '$$')}"], cwd=ROOT, text=True)
+    command = [
+        "make",
+        "--silent",
+        "--no-print-directory",
+        "--old-file=.venv/installed",
+        "build",
+        f"BIN={tmp_path}",
+    ]
+    printed = subprocess.check_output(
+        [*command, f"DESIGN={design.replace('$', '$$')}"], cwd=ROOT, text=True
+    )
     assert printed.splitlines() == ["build", *filter(None, [design])]

@@ -9,8 +9,8 @@ import strandbeest
 import strandbeest.cli
 from helpers import ROOT, changed, cli, cli_json, contents
 from strandbeest import StrandbeestError, build, build_walker, load_design
-from strandbeest.output.file import OutputFile
-from strandbeest.output.folder import opened
+from strandbeest.files.file import OutputFile
+from strandbeest.files.folder import opened
 
 
 def no_work(stage, done):
@@ -95,8 +95,12 @@ def quick_builds(monkeypatch):
     monkeypatch.setattr(build, "make_files", make_files)
 
 
-@pytest.mark.parametrize("name", ["parts/k.stl", "plates/pla-2.3mf", "model/meshes/nut-m3.obj", "flat"])
-def test_a_users_file_with_a_parts_name_is_found_before_the_parts_are_made(tmp_path, name, monkeypatch):
+@pytest.mark.parametrize(
+    "name", ["parts/k.stl", "plates/pla-2.3mf", "model/meshes/nut-m3.obj", "flat"]
+)
+def test_a_users_file_with_a_parts_name_is_found_before_the_parts_are_made(
+    tmp_path, name, monkeypatch
+):
     monkeypatch.setattr(build, "make_files", no_work)
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text("mine")
@@ -118,8 +122,12 @@ def test_editing_a_builds_design_and_building_from_it_just_works(design, tmp_pat
     assert_refused("build", design, tmp_path, "design.toml has been edited")
 
 
-@pytest.mark.parametrize("change", [{"scale": 1.2}, {"linkage": "klann"}, {"linkage": "six_bar.toml"}])
-def test_a_change_on_top_keeps_the_inputs_and_records_what_was_built(tmp_path, quick_builds, change, monkeypatch):
+@pytest.mark.parametrize(
+    "change", [{"scale": 1.2}, {"linkage": "klann"}, {"linkage": "six_bar.toml"}]
+)
+def test_a_change_on_top_keeps_the_inputs_and_records_what_was_built(
+    tmp_path, quick_builds, change, monkeypatch
+):
     monkeypatch.chdir(ROOT / "tests/data")
     shutil.copy(ROOT / "tests/data/linkages/pivot-named-bowtie.toml", tmp_path / "mine.toml")
     out = tmp_path / "out"
@@ -153,7 +161,9 @@ def test_a_design_that_was_mended_among_the_failed_files_stays(design, tmp_path,
         "sweep --vary scale=1,2 --out it.csv",
     ],
 )
-def test_one_file_is_replaced_only_by_its_own_command_and_only_if_unchanged(tmp_path, command, monkeypatch):
+def test_one_file_is_replaced_only_by_its_own_command_and_only_if_unchanged(
+    tmp_path, command, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     words = command.split()
     path = tmp_path / words[-1]
@@ -163,7 +173,10 @@ def test_one_file_is_replaced_only_by_its_own_command_and_only_if_unchanged(tmp_
 
     run()
     run()
-    for data, author, cause in ((b"edited", None, "changed"), (b"other", "deform", "written by `deform`")):
+    for data, author, cause in (
+        (b"edited", None, "changed"),
+        (b"other", "deform", "written by `deform`"),
+    ):
         if author:
             path.unlink()
             OutputFile(path, author).write(data)
@@ -176,7 +189,9 @@ def test_one_file_is_replaced_only_by_its_own_command_and_only_if_unchanged(tmp_
 def test_a_file_that_is_named_but_is_a_builds_stays(built, tmp_path):
     out = shutil.copytree(built, tmp_path / "out")
     result = cli("simulate", "--viewer", out / "report.html")
-    assert result.returncode == 2 and "no record" in result.stderr and "Walking" not in result.stderr
+    assert (
+        result.returncode == 2 and "no record" in result.stderr and "Walking" not in result.stderr
+    )
     assert contents(out) == contents(built)
 
 
@@ -196,16 +211,22 @@ def test_bending_keeps_a_picture_that_nobody_named(tmp_path):
     (tmp_path / "bracket.png").write_bytes(b"a photograph")
     solid = cq.Solid.makeBox(9, 9, 9)
     with pytest.raises(StrandbeestError, match=r"bracket\.png exists"):
-        strandbeest.bend(solid, "pla", [[1, 0, 0, 1, 0, 0]], out=tmp_path / "bracket.vtu", progress=no_work)
+        strandbeest.bend(
+            solid, "pla", [[1, 0, 0, 1, 0, 0]], out=tmp_path / "bracket.vtu", progress=no_work
+        )
     assert contents(tmp_path) == {"bracket.png": b"a photograph"}
 
 
 def test_a_build_sweep_keeps_an_edited_kit_and_a_builds(design, tmp_path):
-    for number, (author, cause) in enumerate((("sweep", "has been changed"), ("build", "results of `build`"))):
+    for number, (author, cause) in enumerate(
+        (("sweep", "has been changed"), ("build", "results of `build`"))
+    ):
         kit = tmp_path / f"{number}-kits/00002"
         with opened(kit, author) as folder:
             folder.replace({"parts/k.stl": b"as written"})
         (kit / "parts/k.stl").write_bytes(b"edited")
         with pytest.raises(StrandbeestError, match=cause):
             designs = strandbeest.grid({"scale": [1, 1.1]})
-            strandbeest.sweep(designs, design, "build", out=tmp_path / f"{number}.csv", progress=no_work)
+            strandbeest.sweep(
+                designs, design, "build", out=tmp_path / f"{number}.csv", progress=no_work
+            )

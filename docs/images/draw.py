@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import strandbeest
-from strandbeest.kit.solids import make_solids
+from strandbeest.kit.export.solids import make_solids
 from strandbeest.report.animation import animation_gif
 from strandbeest.robot.walker import solid_robot
 

@@ -32,7 +32,9 @@ class Edge:
     def sweep(self) -> float:
         """In radians, anticlockwise."""
         return (
-            0.0 if self.middle is None else 2 * float(np.angle((self.end - self.middle) / (self.middle - self.start)))
+            0.0
+            if self.middle is None
+            else 2 * float(np.angle((self.end - self.middle) / (self.middle - self.start)))
         )
 
 
@@ -40,7 +42,9 @@ def curves(ring: shapely.LinearRing, tolerance: float = TOLERANCE) -> Circle | l
     points = vertices(shapely.remove_repeated_points(ring, 1e-4))[:-1]
     if circle := _circle(points, tolerance):
         return circle
-    first = int(abs(np.roll(points, -1) - points).argmax())  # the longest edge starts at a real corner or tangent
+    first = int(
+        abs(np.roll(points, -1) - points).argmax()
+    )  # the longest edge starts at a real corner or tangent
     points = np.append(np.roll(points, -first), points[first])
     edges, start = [], 0
     while start < len(points) - 1:
@@ -48,7 +52,9 @@ def curves(ring: shapely.LinearRing, tolerance: float = TOLERANCE) -> Circle | l
         while end + 1 < len(points) and _is_one_edge(points[start : end + 2], tolerance):
             end += 1
         run = points[start : end + 1]
-        edges.append(Edge(run[0], run[-1], None if _is_straight(run, tolerance) else run[_middle(run)]))
+        edges.append(
+            Edge(run[0], run[-1], None if _is_straight(run, tolerance) else run[_middle(run)])
+        )
         start = end
     return edges
 
@@ -59,7 +65,9 @@ def _is_one_edge(points: Points, tolerance: float) -> bool:
 
 def _is_straight(points: Points, tolerance: float) -> bool:
     span = points[-1] - points[0]
-    return bool(abs(((points - points[0]) * span.conjugate()).imag).max() < tolerance / 2 * abs(span))
+    return bool(
+        abs(((points - points[0]) * span.conjugate()).imag).max() < tolerance / 2 * abs(span)
+    )
 
 
 def _middle(points: Points) -> int:
@@ -75,5 +83,7 @@ def _circle(points: Points, tolerance: float) -> Circle | None:
     offset = 0.5j * (abs(to_end) ** 2 * to_middle - abs(to_middle) ** 2 * to_end) / area
     centre, radius = points[0] + offset, abs(offset)
     samples = np.concatenate([points, (points[1:] + points[:-1]) / 2])
-    allowed = max(tolerance, min(0.0015 * radius, 3 * tolerance))  # a big disc's own edges cut further inside it
+    allowed = max(
+        tolerance, min(0.0015 * radius, 3 * tolerance)
+    )  # a big disc's own edges cut further inside it
     return Circle(centre, radius) if abs(abs(samples - centre) - radius).max() < allowed else None

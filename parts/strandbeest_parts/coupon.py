@@ -16,7 +16,12 @@ def fit_coupon() -> Part:
     holes = []
     for index, extra in enumerate(EXTRAS):
         holes.append(Prism(disc(SCREW_DIAMETER + extra, index * PITCH), 0, _THICKNESS))
-        mark, _ = lettering.word(f"{extra:g}".removeprefix("0") or "0", index * PITCH - 4.6j, 1, PITCH - 1.5, 3.2)
-        holes += [Prism(glyph, _THICKNESS - lettering.DEPTH, _THICKNESS) for glyph in shapely.get_parts(mark)]
+        mark, _ = lettering.word(
+            f"{extra:g}".removeprefix("0") or "0", index * PITCH - 4.6j, 1, PITCH - 1.5, 3.2
+        )
+        holes += [
+            Prism(glyph, _THICKNESS - lettering.DEPTH, _THICKNESS)
+            for glyph in shapely.get_parts(mark)
+        ]
     strip = shapely.box(-2, -5.6, (len(EXTRAS) - 1) * PITCH + 2, 1.6).buffer(2)
     return Part("fit-coupon", "coupon", (Prism(strip, 0, _THICKNESS),), tuple(holes))

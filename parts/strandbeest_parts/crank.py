@@ -44,7 +44,10 @@ def pin(at: complex, facing: complex, length: float, head_depth: float) -> Featu
     return Feature(
         at,
         WEB_THICKNESS + length / 2,
-        (Prism(disc(PIN_DIAMETER, at), WEB_THICKNESS, shoulder), Prism(regular(4, KEY, at, facing), shoulder, tip)),
+        (
+            Prism(disc(PIN_DIAMETER, at), WEB_THICKNESS, shoulder),
+            Prism(regular(4, KEY, at, facing), shoulder, tip),
+        ),
         (
             Prism(disc(mouth, at), 0, head_depth),
             Prism(disc(mouth, at), head_depth, seat, COUNTERSUNK_DIAMETER / mouth),
@@ -84,5 +87,7 @@ def web(name: str, inner: Feature, outer: Feature) -> Part:
         (Prism(bar(inner.at, outer.at, WEB_WIDTH), 0, WEB_THICKNESS), *inner.material),
         inner.holes + outer.holes,
         {"inner": Frame(inner.at, inner.frame_z), "outer": Frame(outer.at, outer.frame_z)},
-        Label(inner.at + span / 2, span / abs(span), WEB_THICKNESS, abs(span) - PIN_DIAMETER - 1.5, 6),
+        Label(
+            inner.at + span / 2, span / abs(span), WEB_THICKNESS, abs(span) - PIN_DIAMETER - 1.5, 6
+        ),
     )

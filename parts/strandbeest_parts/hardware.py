@@ -18,9 +18,21 @@ ROD_STEP, LONGEST_ROD = 10, 1000
 _THREAD_G_MM = 0.045
 
 
-def _steel(name: str, family: str, title: str, mass_g: float, *material: Prism, hole: Prism | None = None) -> Part:
+def _steel(
+    name: str, family: str, title: str, mass_g: float, *material: Prism, hole: Prism | None = None
+) -> Part:
     holes = (hole,) if hole else ()
-    return Part(name, family, material, holes, {"axis": Frame(0, 0)}, None, "hardware", title, round(mass_g, 3))
+    return Part(
+        name,
+        family,
+        material,
+        holes,
+        {"axis": Frame(0, 0)},
+        None,
+        "hardware",
+        title,
+        round(mass_g, 3),
+    )
 
 
 @cache
@@ -63,7 +75,9 @@ def nut() -> Part:
         0.5,
         Prism(regular(6, NUT_FLATS), 0, 2.6),
         Prism(disc(NUT_FLATS - 0.2), 2.6, NUT_HEIGHT),
-        hole=Prism(disc(SCREW_DIAMETER + 0.04), 0, NUT_HEIGHT),  # clear of the shank, so meshes never overlap
+        hole=Prism(
+            disc(SCREW_DIAMETER + 0.04), 0, NUT_HEIGHT
+        ),  # clear of the shank, so meshes never overlap
     )
 
 
@@ -76,4 +90,10 @@ def washer() -> Part:
 @cache
 def rod(length: int) -> Part:
     title = f"M3x{length} threaded rod (DIN 976)"
-    return _steel(f"rod-m3x{length}", "rod", title, _THREAD_G_MM * length, Prism(disc(SCREW_DIAMETER), 0, length))
+    return _steel(
+        f"rod-m3x{length}",
+        "rod",
+        title,
+        _THREAD_G_MM * length,
+        Prism(disc(SCREW_DIAMETER), 0, length),
+    )

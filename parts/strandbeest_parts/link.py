@@ -28,13 +28,21 @@ class Bar:
 
 
 @remembered
-def link(name: str, pins: tuple[tuple[str, Eye], ...], bars: tuple[Bar, ...], width: float, thickness: float) -> Part:
+def link(
+    name: str,
+    pins: tuple[tuple[str, Eye], ...],
+    bars: tuple[Bar, ...],
+    width: float,
+    thickness: float,
+) -> Part:
     eyes = dict(pins)
     shapes = [disc(eye.outside, eye.at) for eye in eyes.values()]
     for each in bars:
         start, end = eyes[each.start], eyes[each.end]
         # A bar narrows toward a small foot, or its end would reach the ground first.
-        shapes.append(bar(start.at, end.at, min(width, start.outside), each.sagitta, min(width, end.outside)))
+        shapes.append(
+            bar(start.at, end.at, min(width, start.outside), each.sagitta, min(width, end.outside))
+        )
     ridges = [prism for eye in eyes.values() if eye.shoe for prism in ridge(eye.shoe, eye.at)]
     return Part(
         name,
@@ -52,4 +60,6 @@ def _label(eyes: Mapping[str, Eye], bars: Collection[Bar], width: float, thickne
     span = end.at - start.at
     middle = complex(bow(start.at, end.at, longest.sagitta, 3)[1])
     room = abs(span) - max(start.outside, end.outside) - 2
-    return Label(middle, span / abs(span), thickness, room, min(width, start.outside, end.outside) - 2.6)
+    return Label(
+        middle, span / abs(span), thickness, room, min(width, start.outside, end.outside) - 2.6
+    )

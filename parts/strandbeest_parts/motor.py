@@ -23,13 +23,30 @@ def shaft_outline(diameter: float, flats: tuple[float, ...]) -> Polygon:
 @remembered
 def motor(title: str, case: Polygon, length: float, mass_g: float) -> Part:
     """The shaft leaves the face at z = 0."""
-    return Part("motor", "motor", (Prism(case, 0, length),), (), {"axis": Frame(0, 0)}, None, "bought", title, mass_g)
+    return Part(
+        "motor",
+        "motor",
+        (Prism(case, 0, length),),
+        (),
+        {"axis": Frame(0, 0)},
+        None,
+        "bought",
+        title,
+        mass_g,
+    )
 
 
 @remembered
 def shaft(outline: Polygon, length: float) -> Part:
     """It turns with the crank, so it is a part of its own. Its mass is counted in the motor's."""
-    return Part("motor-shaft", "shaft", (Prism(outline, 0, length),), (), {"axis": Frame(0, 0)}, kind="bought")
+    return Part(
+        "motor-shaft",
+        "shaft",
+        (Prism(outline, 0, length),),
+        (),
+        {"axis": Frame(0, 0)},
+        kind="bought",
+    )
 
 
 def wire_slot(case: Polygon) -> Polygon:

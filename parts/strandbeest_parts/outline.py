@@ -20,7 +20,9 @@ def vertices(shape: shapely.Geometry) -> Points:
     return shapely.get_coordinates(shape) @ np.array([1, 1j])
 
 
-def moved(shape: shapely.Geometry, to: complex = 0, turn: complex = 1, mirrored: bool = False) -> shapely.Geometry:
+def moved(
+    shape: shapely.Geometry, to: complex = 0, turn: complex = 1, mirrored: bool = False
+) -> shapely.Geometry:
     """Mirror in the x axis if asked, then turn, then shift."""
     y_axis = np.array([1, -1j if mirrored else 1j])
     return shapely.transform(shape, lambda points: xy(points @ y_axis * turn + to))
@@ -32,7 +34,12 @@ def disc(diameter: float, centre: complex = 0) -> Polygon:
 
 def regular(sides: int, across_flats: float, centre: complex = 0, facing: complex = 1) -> Polygon:
     """A square or a hexagon with one flat toward `facing`."""
-    corners = np.exp(1j * np.pi * (2 * np.arange(sides) + 1) / sides) * across_flats / 2 / np.cos(np.pi / sides)
+    corners = (
+        np.exp(1j * np.pi * (2 * np.arange(sides) + 1) / sides)
+        * across_flats
+        / 2
+        / np.cos(np.pi / sides)
+    )
     return Polygon(xy(centre + corners * facing))
 
 
@@ -45,19 +52,26 @@ def bow(start: complex, end: complex, sagitta: float, count: int = 33) -> Points
     return start + (end - start) * along
 
 
-def bar(start: complex, end: complex, width: float, sagitta: float = 0, end_width: float | None = None) -> Polygon:
+def bar(
+    start: complex, end: complex, width: float, sagitta: float = 0, end_width: float | None = None
+) -> Polygon:
     """A bar with round ends, straight or bowed, that may taper to `end_width`."""
     centres = bow(start, end, sagitta, 33 if sagitta else 2)
     if end_width in (None, width):
         return shapely.LineString(xy(centres)).buffer(width / 2, quad_segs=QUARTER_SEGMENTS)
-    discs = [disc(*pair) for pair in zip(np.linspace(width, end_width or 0, len(centres)), centres, strict=True)]
+    discs = [
+        disc(*pair)
+        for pair in zip(np.linspace(width, end_width or 0, len(centres)), centres, strict=True)
+    ]
     return shapely.union_all(shapely.convex_hull(shapely.union(discs[:-1], discs[1:])))
 
 
 def filleted(shapes: Iterable[Polygon], radius: float) -> Polygon:
     """The union, with every inside corner rounded. Windows too small for the radius close up."""
     whole = shapely.union_all(list(shapes))
-    return whole.buffer(radius, quad_segs=QUARTER_SEGMENTS).buffer(-radius, quad_segs=QUARTER_SEGMENTS)
+    return whole.buffer(radius, quad_segs=QUARTER_SEGMENTS).buffer(
+        -radius, quad_segs=QUARTER_SEGMENTS
+    )
 
 
 def grown(shape: Polygon, distance: float) -> Polygon:

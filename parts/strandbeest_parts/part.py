@@ -26,7 +26,11 @@ class Prism:
 
     def outline_at(self, fraction: float) -> Polygon:
         factor = 1 + (self.taper - 1) * fraction
-        return self.outline if factor == 1 else affinity.scale(self.outline, factor, factor, origin="centroid")
+        return (
+            self.outline
+            if factor == 1
+            else affinity.scale(self.outline, factor, factor, origin="centroid")
+        )
 
 
 @dataclass(frozen=True)
@@ -76,11 +80,19 @@ class Part:
 
     def sections(self, up_tapers: float = 1.0) -> list[Prism]:
         """The part as straight slabs, bottom to top. A taper counts as it is at that fraction of its height."""
-        levels = sorted({round(z, 6) for prism in self.material + self.holes for z in (prism.bottom, prism.top)})
+        levels = sorted(
+            {round(z, 6) for prism in self.material + self.holes for z in (prism.bottom, prism.top)}
+        )
         slabs = []
         for bottom, top in pairwise(levels):
             solid, empty = (
-                shapely.union_all([p.outline_at(up_tapers) for p in prisms if p.bottom < (bottom + top) / 2 < p.top])
+                shapely.union_all(
+                    [
+                        p.outline_at(up_tapers)
+                        for p in prisms
+                        if p.bottom < (bottom + top) / 2 < p.top
+                    ]
+                )
                 for prisms in (self.material, self.holes)
             )
             if not solid.is_empty:
@@ -97,7 +109,10 @@ class Part:
         """The same from both faces, its label aside."""
         for prisms in (self.material, self.holes):
             ends = [(p.bottom, p.top, p.outline.area, p.outline_at(1).area) for p in prisms]
-            turned = [(self.height - top, self.height - bottom, above, below) for bottom, top, below, above in ends]
+            turned = [
+                (self.height - top, self.height - bottom, above, below)
+                for bottom, top, below, above in ends
+            ]
             if sorted(np.round(ends, 6).tolist()) != sorted(np.round(turned, 6).tolist()):
                 return False
         return True
@@ -107,7 +122,9 @@ class Part:
         """The part that is this one mirrored in its x axis, and the turn to give it. It is itself if symmetric."""
         for turn in (1, -1):
             if all(
-                moved(slab.outline, turn=turn, mirrored=True).symmetric_difference(slab.outline).area
+                moved(slab.outline, turn=turn, mirrored=True)
+                .symmetric_difference(slab.outline)
+                .area
                 < 0.005 * slab.outline.length
                 for slab in self.sections()
             ):
@@ -120,4 +137,6 @@ class Part:
         label = self.label and replace(
             self.label, at=self.label.at.conjugate(), direction=self.label.direction.conjugate()
         )
-        return replace(self, name=f"{self.name}r", material=material, holes=holes, frames=frames, label=label), 1
+        return replace(
+            self, name=f"{self.name}r", material=material, holes=holes, frames=frames, label=label
+        ), 1

@@ -27,15 +27,27 @@ def _truss(name: str, places: Rods, hub: Polygon) -> Part:
     rods = dict(places)
     rim = vertices(shapely.MultiPoint(xy([0, *rods.values()])).convex_hull)
     edges = [*pairwise(rim), *((0, at) for at in rods.values())]
-    shapes = [hub, *(bar(start, end, _BAR) for start, end in edges), *(disc(11, at) for at in rods.values())]
-    start, end = sorted(max(pairwise(rim), key=lambda edge: (edge[0] + edge[1]).imag), key=lambda at: at.real)
+    shapes = [
+        hub,
+        *(bar(start, end, _BAR) for start, end in edges),
+        *(disc(11, at) for at in rods.values()),
+    ]
+    start, end = sorted(
+        max(pairwise(rim), key=lambda edge: (edge[0] + edge[1]).imag), key=lambda at: at.real
+    )
     return Part(
         name,
         "plate",
         (Prism(filleted(shapes, 3.5), 0, THICKNESS),),
         tuple(Prism(disc(SCREW_DIAMETER + 0.2, at), 0, THICKNESS) for at in rods.values()),
         {name: Frame(at, THICKNESS / 2) for name, at in {"axis": 0j, **rods}.items()},
-        Label((start + end) / 2, (end - start) / abs(end - start), THICKNESS, abs(end - start) - 12, _BAR - 2.6),
+        Label(
+            (start + end) / 2,
+            (end - start) / abs(end - start),
+            THICKNESS,
+            abs(end - start) - 12,
+            _BAR - 2.6,
+        ),
     )
 
 
@@ -43,7 +55,10 @@ def _truss(name: str, places: Rods, hub: Polygon) -> Part:
 def outer_plate(rods: Rods, axle_length: float) -> Part:
     """Carries the stub axle on which the crank's last web turns."""
     plate = _truss("outer-plate", rods, disc(16))
-    return replace(plate, material=(*plate.material, Prism(disc(PIN_DIAMETER), THICKNESS, THICKNESS + axle_length)))
+    return replace(
+        plate,
+        material=(*plate.material, Prism(disc(PIN_DIAMETER), THICKNESS, THICKNESS + axle_length)),
+    )
 
 
 @remembered

@@ -42,7 +42,11 @@ class ShoeSize:
 
 
 def ridge(size: ShoeSize, at: complex, extra: float = 0.0) -> tuple[Prism, ...]:
-    crest, root, top = size.ridge_radius + extra, size.ridge_radius + extra - size.slope, size.thickness
+    crest, root, top = (
+        size.ridge_radius + extra,
+        size.ridge_radius + extra - size.slope,
+        size.thickness,
+    )
     return (
         Prism(disc(2 * root, at), 0, size.slope, crest / root),
         Prism(disc(2 * crest, at), size.slope, top - size.slope),
@@ -51,12 +55,23 @@ def ridge(size: ShoeSize, at: complex, extra: float = 0.0) -> tuple[Prism, ...]:
 
 
 @remembered
-def shoe(name: str, size: ShoeSize, link: Polygon, at: complex, down: complex, half_arch_deg: float) -> Part:
+def shoe(
+    name: str, size: ShoeSize, link: Polygon, at: complex, down: complex, half_arch_deg: float
+) -> Part:
     """In the frame of the link with that outline. The hollow lies toward `down`."""
     hub, tread, outside = size.radii
     arc = down * np.exp(1j * np.radians(np.linspace(-half_arch_deg, half_arch_deg, 49)))
-    hollow = Polygon(xy(at + np.concatenate([hub * arc, tread * arc[::-1]]))).buffer(-0.4).buffer(0.4)
+    hollow = (
+        Polygon(xy(at + np.concatenate([hub * arc, tread * arc[::-1]]))).buffer(-0.4).buffer(0.4)
+    )
     blank = disc(2 * outside, at).difference(hollow).difference(grown(link, _SNUG))
     outline = max(shapely.get_parts(blank.buffer(-0.4).buffer(0.4)), key=lambda each: each.area)
     frames = {"foot": Frame(at, size.thickness / 2)}
-    return Part(name, "shoe", (Prism(outline, 0, size.thickness),), ridge(size, at, _SNUG), frames, plastic="tpu")
+    return Part(
+        name,
+        "shoe",
+        (Prism(outline, 0, size.thickness),),
+        ridge(size, at, _SNUG),
+        frames,
+        plastic="tpu",
+    )

@@ -11,10 +11,10 @@ from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.record import RECORD, kit_record
 from strandbeest.design.write import identity
-from strandbeest.output.fingerprint import fingerprint
-from strandbeest.output.folder import OutputFolder, opened
-from strandbeest.output.progress import Progress, silent
-from strandbeest.output.scratch import scratch_folder
+from strandbeest.files.fingerprint import fingerprint
+from strandbeest.files.folder import OutputFolder, opened
+from strandbeest.files.scratch import scratch_folder
+from strandbeest.progress import Progress, silent
 
 if TYPE_CHECKING:
     from strandbeest.kit.kit import Kit
@@ -23,12 +23,20 @@ FAILED = "failed"
 _SUMMARY = "summary.json"
 EVERY_KITS_FILES = (
     *("report.html", "guide.html", "bom.csv", "assembly.step", "smoke.json", _SUMMARY),
-    *("fit-coupon.stl", "prusaslicer.ini", "model/robot.urdf", "model/robot.xml", "model/robot.sdf"),
+    *(
+        "fit-coupon.stl",
+        "prusaslicer.ini",
+        "model/robot.urdf",
+        "model/robot.xml",
+        "model/robot.sdf",
+    ),
 )
 
 
 @checked_types
-def build_walker(design: Design, out: str | os.PathLike[str] = "build", progress: Progress = silent) -> dict[str, Any]:
+def build_walker(
+    design: Design, out: str | os.PathLike[str] = "build", progress: Progress = silent
+) -> dict[str, Any]:
     """Write the kit and its model into `out`, and return the summary. An unchanged build is not done again.
 
     If the smoke run fails, `summary["smoke"]["passed"]` is False, and the files go into `out/failed` instead.
@@ -92,16 +100,16 @@ def make_files(kit: "Kit", progress: Progress = silent) -> tuple[dict[str, bytes
     margins = check_kit(kit)
 
     progress("Modelling the parts", 0)
-    from strandbeest.kit import bom, export, flat, plates, solids
+    from strandbeest.kit.export import bom, cad_files, flat, plates, solids
 
     made = solids.make_solids(kit)
     inertias = {part: each.inertia for part, each in made.items()}
     items = bom.bill_of_materials(kit, inertias)
     progress("Exporting parts and plates", 0)
-    files = export.part_files(kit, made) | flat.flat_files(kit)
+    files = cad_files.part_files(kit, made) | flat.flat_files(kit)
     files |= {
-        "assembly.step": export.assembly_step(kit, made),
-        "fit-coupon.stl": export.coupon_stl(),
+        "assembly.step": cad_files.assembly_step(kit, made),
+        "fit-coupon.stl": cad_files.coupon_stl(),
         "prusaslicer.ini": plates.slicer_settings(design.file.print),
         "bom.csv": bom.bom_csv(items),
     }
@@ -113,12 +121,14 @@ def make_files(kit: "Kit", progress: Progress = silent) -> tuple[dict[str, bytes
     model = writers.model_files(robot)
     files |= {f"model/{name}": data for name, data in model.items()}
 
-    from strandbeest.sim.smoke import smoke_run
+    from strandbeest.verdict.smoke import smoke_run
 
     progress("Walking it", 0)
 
     with scratch_folder(model) as scratch:
-        smoke, rollout = smoke_run(design, robot, scratch / "robot.urdf", partial(progress, "Walking it"))
+        smoke, rollout = smoke_run(
+            design, robot, scratch / "robot.urdf", partial(progress, "Walking it")
+        )
     summary = {
         "mass_g": round(bom.total_g(items), 3),
         "printed_mass_g": round(bom.total_g(items, "printed"), 3),
@@ -131,7 +141,10 @@ def make_files(kit: "Kit", progress: Progress = silent) -> tuple[dict[str, bytes
     progress("Writing the report and the assembly guide", 0)
     from strandbeest.report import build_report, guide
 
-    files |= {"report.html": build_report.report_html(kit, summary, rollout), "guide.html": guide.guide_html(kit)}
+    files |= {
+        "report.html": build_report.report_html(kit, summary, rollout),
+        "guide.html": guide.guide_html(kit),
+    }
     return files | {"smoke.json": _json(smoke), _SUMMARY: _json(summary)}, summary
 
 

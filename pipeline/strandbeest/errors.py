@@ -42,7 +42,9 @@ class SetupError(StrandbeestError):
             wanted = ["--editable", f"{source}[{extra}]"]
         by_uv = (install.read_text("INSTALLER") or "").strip() == "uv"
         tool = (
-            ["uv", "pip", "install", "--python", sys.executable] if by_uv else [sys.executable, "-m", "pip", "install"]
+            ["uv", "pip", "install", "--python", sys.executable]
+            if by_uv
+            else [sys.executable, "-m", "pip", "install"]
         )
         quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
         return cls(f'{job} needs the "{extra}" extra. Run: {quoted(tool + wanted)}')
@@ -59,7 +61,9 @@ class DivergedError(CheckError):
 
     @classmethod
     def after(cls, seconds: float, engine: str, cause: str) -> "DivergedError":
-        return cls(f"The run diverged in {engine} at about {seconds:.2f} s: {cause}. Try a smaller --step.")
+        return cls(
+            f"The run diverged in {engine} at about {seconds:.2f} s: {cause}. Try a smaller --step."
+        )
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:

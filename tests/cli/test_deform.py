@@ -18,12 +18,22 @@ def beam(tmp_path):
 @pytest.mark.slow
 def test_deform_bends_a_step_file_and_writes_it_for_paraview(beam, tmp_path):
     figures = cli_json("deform", beam, *HELD, "--material", "PETG", "--gravity", cwd=tmp_path)
-    assert figures["max_displacement_mm"] == pytest.approx(1.5 * 1270e-9 * 9.81 * 100**4 / (1500 * 16), rel=0.03)
+    assert figures["max_displacement_mm"] == pytest.approx(
+        1.5 * 1270e-9 * 9.81 * 100**4 / (1500 * 16), rel=0.03
+    )
     written = meshio.read(tmp_path / "deformed.vtu")
-    assert -written.point_data["displacement_mm"][:, 2].min() == pytest.approx(figures["max_displacement_mm"], rel=1e-3)
-    assert written.cells[0].type == "tetra10" and Image.open(tmp_path / "deformed.png").size[0] > 500
+    assert -written.point_data["displacement_mm"][:, 2].min() == pytest.approx(
+        figures["max_displacement_mm"], rel=1e-3
+    )
+    assert (
+        written.cells[0].type == "tetra10" and Image.open(tmp_path / "deformed.png").size[0] > 500
+    )
     broken = cli("deform", beam, *HELD, "--force-density", "6e8,0,0", "--json", cwd=tmp_path)
-    assert broken.returncode == 1 and not json.loads(broken.stdout)["valid"] and "strength" in broken.stderr
+    assert (
+        broken.returncode == 1
+        and not json.loads(broken.stdout)["valid"]
+        and "strength" in broken.stderr
+    )
 
 
 @pytest.mark.slow

@@ -14,12 +14,14 @@ from helpers import COMMAND, cli, contents
 from strandbeest import StrandbeestError, check_kit, load_design, make_kit, simulate
 from strandbeest.cli import app
 from strandbeest.design.schema import DesignFile, JointFit
-from strandbeest.kit.solids import make_solids
-from strandbeest.output.file import OutputFile
+from strandbeest.files.file import OutputFile
+from strandbeest.kit.export.solids import make_solids
 from strandbeest.report.guide import guide_html
 
 TOP = typer.main.get_command(app).commands
-COMMANDS = {(name,): each for name, each in TOP.items()} | {("gait", n): c for n, c in TOP["gait"].commands.items()}
+COMMANDS = {(name,): each for name, each in TOP.items()} | {
+    ("gait", n): c for n, c in TOP["gait"].commands.items()
+}
 NEEDS = {
     "terrain": ["bumps"],
     "simulate": ["--terrain=bumps"],
@@ -30,7 +32,8 @@ NUMBERS = [
     for words, command in COMMANDS.items()
     if words != ("deform",)  # which needs a solid, and has its own tests
     for option in command.params
-    if re.search(r"\b(int|float)\b", str(get_type_hints(command.callback)[option.name])) and option.name != "seed"
+    if re.search(r"\b(int|float)\b", str(get_type_hints(command.callback)[option.name]))
+    and option.name != "seed"
 ]
 TABLES = {"": DesignFile, "joints.k-c.": JointFit} | {
     f"{name}.": field.annotation
@@ -80,7 +83,10 @@ def out(built, tmp_path):
 
 def started(*arguments):
     return subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
+        [*COMMAND, *map(str, arguments)],
+        stderr=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        text=True,
     )
 
 
@@ -97,7 +103,11 @@ def started(*arguments):
 def test_a_build_that_is_stopped_leaves_the_last_one_whole(built, out, stage, number):
     build = started("build", "--out", out, "--set", "lengths.m=14")
     assert any(stage in line for line in build.stderr)
-    second = cli("build", "--out", out) if stage == "Exporting" and not build.send_signal(signal.SIGSTOP) else None
+    second = (
+        cli("build", "--out", out)
+        if stage == "Exporting" and not build.send_signal(signal.SIGSTOP)
+        else None
+    )
     assert second is None or (second.returncode == 2 and "Another command" in second.stderr)
     time.sleep(0.3)
     build.send_signal(number)
@@ -121,14 +131,22 @@ def test_a_full_disk_loses_nothing(out, arguments):
     if arguments[-1].endswith(".csv"):
         OutputFile(out / arguments[-1], arguments[0]).write(b"an earlier result")
     before = contents(out)
-    result = cli(*arguments, cwd=out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)))
+    result = cli(
+        *arguments,
+        cwd=out,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+    )
     assert result.returncode == 2 and "Traceback" not in result.stderr, result.stderr
     assert "left as it is" not in result.stderr and before.items() <= contents(out).items()
 
 
 @pytest.mark.parametrize(
     "arguments",
-    [("init", "/proc/a.toml"), ("build", "--out", "/proc/a"), ("sweep", "--vary", "scale=1,2", "--out", "/proc/a.csv")],
+    [
+        ("init", "/proc/a.toml"),
+        ("build", "--out", "/proc/a"),
+        ("sweep", "--vary", "scale=1,2", "--out", "/proc/a.csv"),
+    ],
 )
 def test_a_folder_that_cannot_be_written_is_named(arguments):
     """Not even root can write into /proc."""

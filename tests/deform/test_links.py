@@ -6,12 +6,12 @@ from browser import changed_share, opened, picture
 from calculix import solve_in_calculix
 from helpers import changed, cli, cli_json
 from strandbeest import make_kit, simulate, stress
-from strandbeest.deform.fem import laws
 from strandbeest.deform.links.buckling import Shapes, leg_factor, link_factor
 from strandbeest.deform.links.leg import Leg
 from strandbeest.deform.links.link import PrintedLink
+from strandbeest.deform.stress import loads
+from strandbeest.fem import laws
 from strandbeest.linkage.solver import whole_turn
-from strandbeest.study.stress import loads
 
 LENGTH = 39.4
 PULL = np.array([[[-10.0, 0, 0, 0, 0, 0], [10, 0, 0, 0, 0, 0]]])
@@ -29,7 +29,9 @@ def bar(kit):
 
 def leg_of(kit, flat=False):
     """Its links are plain springs, which is enough for statics."""
-    heights = {name: 0.0 if flat else 3.65 * layer for name, layer in kit.plan.layering.layers.items()}
+    heights = {
+        name: 0.0 if flat else 3.65 * layer for name, layer in kit.plan.layering.layers.items()
+    }
     springs = {name: np.eye(6 * len(pins)) for name, pins in kit.design.linkage.links.items()}
     return Leg(kit.design.motion(whole_turn(360)), heights, springs)
 
@@ -40,7 +42,9 @@ def test_a_bores_pressure_adds_up_to_its_wrench_and_hardly_pulls(bar):
     forces = bore.unit_loads() @ bore.shares(wrenches[:, 0])[0]
     assert bar.rigid_motions.T @ forces == pytest.approx([3, -4, 0, 5, 2, 0], abs=0.06)
     forces = (bore.unit_loads() @ bore.shares(PULL[:, 1])[0]).reshape(-1, 3)[:, 0]
-    assert abs(forces[bar.mesh.points[:, 0] < -0.5].sum()) < 0.2, "of 10 N, on the side that the pin leaves"
+    assert abs(forces[bar.mesh.points[:, 0] < -0.5].sum()) < 0.2, (
+        "of 10 N, on the side that the pin leaves"
+    )
 
 
 def test_a_solid_bar_stretches_bends_and_buckles_as_a_beam(bar):
@@ -50,7 +54,9 @@ def test_a_solid_bar_stretches_bends_and_buckles_as_a_beam(bar):
     euler = np.pi**2 * 2300 * 18 / LENGTH**2
     assert 10 * link_factor(Shapes.of(bar), -PULL) == pytest.approx(euler, rel=0.06)
     clamped_at_one_end = np.eye(12)[:, :6]
-    assert 10 * leg_factor([Shapes.of(bar)], -PULL[0], clamped_at_one_end) == pytest.approx(euler / 4, rel=0.12)
+    assert 10 * leg_factor([Shapes.of(bar)], -PULL[0], clamped_at_one_end) == pytest.approx(
+        euler / 4, rel=0.12
+    )
     assert link_factor(Shapes.of(bar), PULL) > 1000
 
 
@@ -70,7 +76,9 @@ def test_statics_agree_with_virtual_work(kit):
 
 def test_layers_bend_the_links_out_of_their_plane(kit):
     flat, layered = (loads.pushed(leg_of(kit, is_flat), "F", 1j) for is_flat in (True, False))
-    assert abs(flat[..., 2:]).max() < 1e-9 and layered[..., :2] == pytest.approx(flat[..., :2], abs=1e-9)
+    assert abs(flat[..., 2:]).max() < 1e-9 and layered[..., :2] == pytest.approx(
+        flat[..., :2], abs=1e-9
+    )
     leg, at = leg_of(kit), 100
     first, second = (leg.places.index((link, "D")) for link in ("bde", "f"))
     moments = (layered[at, [first, second], 3:5] @ [1, 1j]) * leg.directions[at, [first, second]]
@@ -86,17 +94,24 @@ def test_every_legs_walking_loads_are_the_engines(linkage):
     foot, heights = leg.foot_place("F"), leg.motion.pins["F"].imag
     up = ((wrenches[:, :, foot, :2] @ [1, 1j]) * leg.directions[:, foot]).imag
     assert up.mean(axis=1).sum() == pytest.approx(run.figures.mass_g * 9.81e-3, rel=0.03)
-    assert abs(up[:, heights > heights.mean()]).max() < 0.01, "a lifted foot carries nothing, mirrored or not"
+    assert abs(up[:, heights > heights.mean()]).max() < 0.01, (
+        "a lifted foot carries nothing, mirrored or not"
+    )
     rocker = leg.on("f" if linkage == "jansen" else "upper")
-    assert abs(wrenches[..., rocker, 1]).mean() < 0.05 * abs(wrenches[..., rocker, 0]).mean(), "a strut's load is axial"
+    assert abs(wrenches[..., rocker, 1]).mean() < 0.05 * abs(wrenches[..., rocker, 0]).mean(), (
+        "a strut's load is axial"
+    )
 
 
 @pytest.mark.slow
 def test_peak_stress_converges(kit):
     peaks = [
-        PrintedLink.meshed(part_named(kit, "f"), kit.design, each).envelope(PULL + BEND)[1][0] for each in (1, 1.5, 2)
+        PrintedLink.meshed(part_named(kit, "f"), kit.design, each).envelope(PULL + BEND)[1][0]
+        for each in (1, 1.5, 2)
     ]
-    assert peaks[0] == pytest.approx(peaks[2], rel=0.05) and peaks[1] == pytest.approx(peaks[2], rel=0.02)
+    assert peaks[0] == pytest.approx(peaks[2], rel=0.05) and peaks[1] == pytest.approx(
+        peaks[2], rel=0.02
+    )
 
 
 @pytest.mark.slow
@@ -106,7 +121,9 @@ def test_a_real_link_agrees_with_calculix(kit, tmp_path):
     theirs, stresses = solve_in_calculix(link, link.unit_loads @ shares[:, None], tmp_path)
     ours = link.responses[0] @ shares
     assert abs(link.without_rigid_motion(theirs[:, 0]) - ours).max() < 0.001 * abs(ours).max()
-    ours = laws.small_strain_stress(link.material, link.elements.gradient(ours.reshape(-1, 3)))[link.firmness == 1]
+    ours = laws.small_strain_stress(link.material, link.elements.gradient(ours.reshape(-1, 3)))[
+        link.firmness == 1
+    ]
     tensors = stresses[:, [0, 3, 4, 3, 1, 5, 4, 5, 2]].reshape(-1, 3, 3)
     assert laws.von_mises(ours).max() == pytest.approx(laws.von_mises(tensors).max(), rel=0.001)
 
@@ -114,11 +131,21 @@ def test_a_real_link_agrees_with_calculix(kit, tmp_path):
 @pytest.mark.slow
 def test_stress_reports_every_link_and_its_page_switches_maps(tmp_path):
     summary = cli_json("stress", "--out", tmp_path)
-    assert list(summary["links"]) == ["j", "k", "bde", "c", "f", "ghi"] and summary["walking"]["valid"]
+    assert (
+        list(summary["links"]) == ["j", "k", "bde", "c", "f", "ghi"] and summary["walking"]["valid"]
+    )
     for link in summary["links"].values():
-        assert link["max_stress_mpa"] == link["stalled"]["max_stress_mpa"] > link["walking"]["max_stress_mpa"]
+        assert (
+            link["max_stress_mpa"]
+            == link["stalled"]["max_stress_mpa"]
+            > link["walking"]["max_stress_mpa"]
+        )
         assert link["safety_factor"] == pytest.approx(51 / link["max_stress_mpa"])
-    assert 100 <= summary["max_payload_g"] < 300 and not summary["overloaded"] and 0.02 < summary["foot_sag_mm"] < 1
+    assert (
+        100 <= summary["max_payload_g"] < 300
+        and not summary["overloaded"]
+        and 0.02 < summary["foot_sag_mm"] < 1
+    )
     with opened(tmp_path / "stress.html", reduced_motion="reduce") as page:
         walking, most = picture(page), page.inner_text("#most")
         page.select_option("#map", index=1)
@@ -127,7 +154,9 @@ def test_stress_reports_every_link_and_its_page_switches_maps(tmp_path):
 
 @pytest.mark.slow
 def test_links_that_would_fold_are_not_reported_as_valid(tmp_path):
-    result = cli("stress", "--out", tmp_path, "--set", "links.thickness=1.2", "--fineness", 0.6, "--json")
+    result = cli(
+        "stress", "--out", tmp_path, "--set", "links.thickness=1.2", "--fineness", 0.6, "--json"
+    )
     summary = json.loads(result.stdout)
     assert result.returncode == 1 and "cannot safely carry" in result.stderr
     assert not summary["walking"]["valid"] and summary["max_payload_g"] == 0

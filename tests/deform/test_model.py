@@ -15,10 +15,11 @@ from strandbeest.deform import (
     RigidBody,
     Sphere,
 )
-from strandbeest.deform.fem.cpu_limit import run_with_cpu_limit
-from strandbeest.deform.fem.elements import Elements
-from strandbeest.deform.fem.meshing import mesh_solid, solid_from
+from strandbeest.deform.solids import solid_from
 from strandbeest.errors import CheckError, InputError
+from strandbeest.fem.cpu_limit import run_with_cpu_limit
+from strandbeest.fem.elements import Elements
+from strandbeest.fem.meshing import mesh_solid
 
 RUBBER = Material(1, 0, 1000)
 GRAVITY = (0, 0, -9.81)
@@ -52,9 +53,9 @@ def test_a_primitive_meshes_to_its_volume_and_knows_its_inside(shape, volume, ha
     assert Elements.of(mesh).weights.sum() == pytest.approx(volume, rel=2e-3)
     points = np.array([(0, 0, half_height + offset) for offset in (-0.5, 0, 2)])
     assert shape.contains(points).tolist() == [True, True, False]
-    assert model.finalize().signed_distance_mm("body0", np.add(points, (0, 0, 10))) == pytest.approx(
-        [-0.5, 0, 2], abs=0.06
-    )
+    assert model.finalize().signed_distance_mm(
+        "body0", np.add(points, (0, 0, 10))
+    ) == pytest.approx([-0.5, 0, 2], abs=0.06)
 
 
 def test_the_meshing_limit_counts_work_and_not_waiting(tmp_path):
@@ -68,7 +69,10 @@ def test_bodies_are_found_by_id_name_and_index(bar, tmp_path):
     cq.exporters.export(cq.Workplane().box(5, 5, 5), str(tmp_path / "cube é.step"))
     model = holding(bar)
     cube = model.register(tmp_path / "cube é.step", "PETG", 5, name="cube")
-    assert model[cube] is model["cube"] is model.bodies[1] and (len(model), model[cube].index) == (2, 1)
+    assert model[cube] is model["cube"] is model.bodies[1] and (len(model), model[cube].index) == (
+        2,
+        1,
+    )
     assert "cube" in model and "ball" not in model and not model.constraints_on(cube)
     assert np.ptp(model[cube].reference_positions_mm, axis=0) == pytest.approx([5, 5, 5])
     with pytest.raises(InputError, match="no body"):
@@ -78,8 +82,13 @@ def test_bodies_are_found_by_id_name_and_index(bar, tmp_path):
 def test_a_wall_is_open_and_a_fixed_constraint_is_closed(bar):
     model, on_top = holding(bar), np.flatnonzero(bar.points[:, 2] == 20)
     assert not len(model.add_wall("bar", (0, 0, 20), (0, 0, -5)).vertices)
-    assert len(model.add_wall("bar", (0, 0, 20), (0, 0, 1)).vertices) == len(bar.points) - len(on_top)
-    assert model.add_fixed_constraint("bar", Box(10, 10, 2), (0, 0, 21)).vertices.tolist() == on_top.tolist()
+    assert len(model.add_wall("bar", (0, 0, 20), (0, 0, 1)).vertices) == len(bar.points) - len(
+        on_top
+    )
+    assert (
+        model.add_fixed_constraint("bar", Box(10, 10, 2), (0, 0, 21)).vertices.tolist()
+        == on_top.tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -89,7 +98,10 @@ def test_a_wall_is_open_and_a_fixed_constraint_is_closed(bar):
         (lambda model: model.add_wall(-7, (0, 0, 0), (0, 0, 1)), "no body -7"),
         (lambda model: model.add_wall("bar", (0, np.nan, 0), (0, 0, 1)), "finite"),
         (lambda model: model.add_fixed_constraint("bar", Sphere(1), (99, 0, 0)), "No vertex"),
-        (lambda model: model.add_fixed_constraint("bar", Sphere(1), np.diag([1, 1, -1, 1])), "mirrors"),
+        (
+            lambda model: model.add_fixed_constraint("bar", Sphere(1), np.diag([1, 1, -1, 1])),
+            "mirrors",
+        ),
         (lambda model: model.register(Sphere(1), RUBBER, name="bar"), "already"),
         (lambda model: model.register(HalfSpace(), RUBBER), "cannot be meshed"),
         (lambda model: model.register(cq.Face.makePlane(1, 1), RUBBER), "0 solids"),
@@ -109,9 +121,15 @@ def test_a_wall_is_open_and_a_fixed_constraint_is_closed(bar):
         (lambda model: model.finalize().solve_static(), "Nothing holds bar"),
         (lambda model: model.finalize().set_positions("bar", np.zeros((2, 3))), "finite numbers"),
         (lambda model: model.finalize() and model.add_force((0, 0, 1)), "finalized"),
-        (lambda model: model.finalize() and model.add_wall("bar", (0, 0, 0), (0, 0, 1)), "finalized"),
+        (
+            lambda model: model.finalize() and model.add_wall("bar", (0, 0, 0), (0, 0, 1)),
+            "finalized",
+        ),
         (lambda model: model.finalize() and model.register(Sphere(1), RUBBER), "finalized"),
-        (lambda model: model.finalize() and model.add_fixed_constraint("bar", HalfSpace()), "finalized"),
+        (
+            lambda model: model.finalize() and model.add_fixed_constraint("bar", HalfSpace()),
+            "finalized",
+        ),
     ],
 )
 def test_a_mistake_is_named(bar, mistake, message):
@@ -153,11 +171,16 @@ def test_a_body_follows_a_driven_rigid_body_through_a_large_turn(bar):
     state = model.finalize()
     state.time_s = 2
     state.solve_static()
-    assert state.positions_mm("bar") == pytest.approx(bar.points @ turned(2)[:3, :3].T + (10, 0, 0), abs=1e-4)
+    assert state.positions_mm("bar") == pytest.approx(
+        bar.points @ turned(2)[:3, :3].T + (10, 0, 0), abs=1e-4
+    )
 
 
 def test_a_free_rigid_body_stretches_the_bar_that_it_hangs_on_and_bounces(bar):
-    model, weight = holding(bar, Material(1, 0, 1), gravity_m_s2=GRAVITY), RigidBody((0, 0, -25), 50, (900, 900, 900))
+    model, weight = (
+        holding(bar, Material(1, 0, 1), gravity_m_s2=GRAVITY),
+        RigidBody((0, 0, -25), 50, (900, 900, 900)),
+    )
     model.add_wall("bar", (0, 0, 19.999), (0, 0, -1))
     model.add_fixed_constraint("bar", HalfSpace(), (0, 0, 5), weight)
     sag, rest, moving = 0.05 * 9.81 * 40 / 100, model.finalize(), model.finalize()
@@ -184,8 +207,14 @@ def test_a_soft_pendulum_follows_drakes(tmp_path):
     model.add_wall("bar", (1, 0, 0), (1, 0, 0))
     state = model.finalize()
 
-    rows = [f"POINTS {len(mesh.points)} double", *(" ".join(map(repr, row)) for row in (mesh.points / 1000).tolist())]
-    rows += [f"CELLS {len(mesh.cells)} {5 * len(mesh.cells)}", *(f"4 {a} {b} {c} {d}" for a, b, c, d in mesh.cells)]
+    rows = [
+        f"POINTS {len(mesh.points)} double",
+        *(" ".join(map(repr, row)) for row in (mesh.points / 1000).tolist()),
+    ]
+    rows += [
+        f"CELLS {len(mesh.cells)} {5 * len(mesh.cells)}",
+        *(f"4 {a} {b} {c} {d}" for a, b, c, d in mesh.cells),
+    ]
     head = ["# vtk DataFile Version 2.0", "bar", "ASCII", "DATASET UNSTRUCTURED_GRID"]
     (tmp_path / "bar.vtk").write_text(
         "\n".join([*head, *rows, f"CELL_TYPES {len(mesh.cells)}", *["10"] * len(mesh.cells), ""])
@@ -193,9 +222,16 @@ def test_a_soft_pendulum_follows_drakes(tmp_path):
     builder, config = drake.DiagramBuilder(), drake.DeformableBodyConfig()
     plant, _ = drake.AddMultibodyPlantSceneGraph(builder, 0.001)
     config.set_youngs_modulus(5e4), config.set_poissons_ratio(0.4), config.set_mass_density(1000)
-    config.set_mass_damping_coefficient(0.5), config.set_material_model(drake.MaterialModel.kCorotated)
-    geometry = drake.GeometryInstance(drake.RigidTransform(), drake.Mesh(tmp_path / "bar.vtk"), "bar")
-    drake.AddContactMaterial(friction=drake.CoulombFriction(1, 1), properties=(contact := drake.ProximityProperties()))
+    (
+        config.set_mass_damping_coefficient(0.5),
+        config.set_material_model(drake.MaterialModel.kCorotated),
+    )
+    geometry = drake.GeometryInstance(
+        drake.RigidTransform(), drake.Mesh(tmp_path / "bar.vtk"), "bar"
+    )
+    drake.AddContactMaterial(
+        friction=drake.CoulombFriction(1, 1), properties=(contact := drake.ProximityProperties())
+    )
     geometry.set_proximity_properties(contact)
     theirs = plant.mutable_deformable_model()
     body = theirs.RegisterDeformableBody(geometry, config, 1.0)
@@ -205,8 +241,12 @@ def test_a_soft_pendulum_follows_drakes(tmp_path):
     for step in range(1, 181):
         state.step(0.002, check=False)
         simulator.AdvanceTo(step * 0.002)
-        wanted = theirs.GetPositions(plant.GetMyContextFromRoot(simulator.get_context()), body).T * 1000
-        path.append([*wanted[end], np.linalg.norm(state.positions_mm("bar") - wanted, axis=1).max()])
+        wanted = (
+            theirs.GetPositions(plant.GetMyContextFromRoot(simulator.get_context()), body).T * 1000
+        )
+        path.append(
+            [*wanted[end], np.linalg.norm(state.positions_mm("bar") - wanted, axis=1).max()]
+        )
     x, _, _, errors = np.transpose(path)
     assert x.min() < 0 and x[-1] > x.min() + 5, "it swings past the vertical and starts back"
     assert errors.max() < 0.05 * 200

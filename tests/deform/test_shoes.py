@@ -7,28 +7,36 @@ from helpers import changed
 from slicer import slice_part
 from solid_overlaps import solid_overlaps
 from strandbeest import StrandbeestError, build_walker, check_kit, make_kit, simulate
-from strandbeest.deform.shoe import fine_arch, shoe_stiffness_n_mm
-from strandbeest.kit.shoes import arch_deg
+from strandbeest.fem.shoe import fine_arch, shoe_stiffness_n_mm
+from strandbeest.kit.layout.shoes import arch_deg
 from strandbeest.sim.forces import foot_depths
 
 
 def standing_mm(design, engine):
     """The shoes' compressions, added up, once it has settled."""
     rollout = simulate(design, engine, 0.4, rpm=0).rollout
-    return 1000 * np.maximum(foot_depths(rollout), 0)[:, -20:].sum(axis=0).mean(), rollout.robot.mass * 9.81
+    return 1000 * np.maximum(foot_depths(rollout), 0)[:, -20:].sum(
+        axis=0
+    ).mean(), rollout.robot.mass * 9.81
 
 
 @pytest.mark.parametrize("engine", ["mujoco", "pybullet", "reduced"])
 def test_each_engine_has_the_finite_elements_stiffness(engine):
     design = changed("feet.shoe=soft")
     pressed, weight = standing_mm(design, engine)
-    assert weight / pressed == pytest.approx(shoe_stiffness_n_mm(design.shoe, *arch_deg(design)), rel=0.03)
+    assert weight / pressed == pytest.approx(
+        shoe_stiffness_n_mm(design.shoe, *arch_deg(design)), rel=0.03
+    )
 
 
 @pytest.mark.parametrize("shoe", ["soft", pytest.param("firm", marks=pytest.mark.slow)])
 def test_deformable_shoes_stand_as_low_as_compliant_ones(shoe):
-    compliant, deformable = (changed(f"feet.shoe={shoe}", f"feet.contact={each}") for each in ("sphere", "deformable"))
-    assert standing_mm(deformable, "mujoco")[0] == pytest.approx(standing_mm(compliant, "mujoco")[0], rel=0.05)
+    compliant, deformable = (
+        changed(f"feet.shoe={shoe}", f"feet.contact={each}") for each in ("sphere", "deformable")
+    )
+    assert standing_mm(deformable, "mujoco")[0] == pytest.approx(
+        standing_mm(compliant, "mujoco")[0], rel=0.05
+    )
 
 
 @pytest.mark.slow
@@ -53,9 +61,15 @@ def test_the_stiffness_has_converged():
 def test_a_shoe_fits_its_foot_and_cannot_slide_off_in_any_direction():
     kit = make_kit(changed("feet.shoe=soft"))
     check_kit(kit)
-    link, shoe = (next(piece for piece in kit.pieces if piece.part.name == name) for name in ("ghi", "shoe"))
+    link, shoe = (
+        next(piece for piece in kit.pieces if piece.part.name == name) for name in ("ghi", "shoe")
+    )
     assert not solid_overlaps(replace(kit, pieces=(link, shoe)), [(0, 0)])
-    for move in [{"w": shoe.w + 0.4}, {"w": shoe.w - 0.4}, *({"at": 1.5 * 1j ** (n / 3)} for n in range(12))]:
+    for move in [
+        {"w": shoe.w + 0.4},
+        {"w": shoe.w - 0.4},
+        *({"at": 1.5 * 1j ** (n / 3)} for n in range(12)),
+    ]:
         assert solid_overlaps(replace(kit, pieces=(link, replace(shoe, **move))), [(0, 0)]), move
 
 
@@ -85,9 +99,9 @@ def test_shoes_get_their_own_plate_and_need_no_supports(tmp_path):
     assert summary["smoke"]["passed"] and summary["plates"][-1] == "plates/tpu-1.3mf"
     for name in ("shoe", "ghi"):
         mesh = trimesh.load_mesh(tmp_path / f"parts/{name}.stl")
-        assert mesh.is_volume and mesh.face_normals[mesh.triangles_center[:, 2] > 1e-4, 2].min() > -np.sin(
-            np.radians(47)
-        )
+        assert mesh.is_volume and mesh.face_normals[
+            mesh.triangles_center[:, 2] > 1e-4, 2
+        ].min() > -np.sin(np.radians(47))
     supports = ("--support-material", "--support-material-auto", "--support-material-threshold=40")
     assert ";TYPE:Support" not in slice_part(tmp_path / "plates/tpu-1.3mf", design, *supports)
     assert "Stretch a shoe" in (tmp_path / "guide.html").read_text()

@@ -11,13 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 from strandbeest.deform import Box, DeformableModel, HalfSpace, Material, RigidBody
-from strandbeest.deform.fem import laws
-from strandbeest.deform.fem.contact import pressing_forces
-from strandbeest.deform.fem.elements import Elements
-from strandbeest.deform.fem.mesh import TetMesh
-from strandbeest.deform.fem.meshing import mesh_solid
-from strandbeest.deform.fem.solvers import held_solver
 from strandbeest.errors import CheckError
+from strandbeest.fem import laws
+from strandbeest.fem.contact import pressing_forces
+from strandbeest.fem.elements import Elements
+from strandbeest.fem.mesh import TetMesh
+from strandbeest.fem.meshing import mesh_solid
+from strandbeest.fem.solvers import held_solver
 
 PLA = Material.named("pla")
 LENGTH, WIDTH, DEPTH = 100, 8, 4
@@ -39,14 +39,18 @@ def cantilever(mesh, force=(0, 0, 0), material=PLA):
 
 
 def tip(state):
-    return state.displacements_mm("beam")[state.model["beam"].mesh.points[:, 0] > LENGTH - 1e-6].mean(axis=0)
+    return state.displacements_mm("beam")[
+        state.model["beam"].mesh.points[:, 0] > LENGTH - 1e-6
+    ].mean(axis=0)
 
 
 def test_a_cantilever_bends_and_rings_as_beam_theory_says(beam):
     state = cantilever(beam, (0, 0, -1e5))
     assert state.frequencies_hz()[0] == pytest.approx(FIRST_HZ, rel=0.03)
     state.solve_static()
-    assert -tip(state)[2] == pytest.approx(1e-4 * WIDTH * DEPTH * LENGTH**4 / (8 * BENDING), rel=0.03)
+    assert -tip(state)[2] == pytest.approx(
+        1e-4 * WIDTH * DEPTH * LENGTH**4 / (8 * BENDING), rel=0.03
+    )
 
 
 def test_it_bends_the_same_without_metis_as_on_windows(beam, monkeypatch):
@@ -90,7 +94,9 @@ def test_a_large_deflection_follows_the_elastica(beam):
 def test_a_column_past_greenhills_load_is_not_reported_as_standing(beam):
     critical = 7.837e9 * BENDING / LENGTH**3 / (WIDTH * DEPTH)
     cantilever(beam, (-0.95 * critical, 0, 0)).solve_static()
-    with pytest.raises(CheckError, match=r"past (8|9)\d% of the load: it buckles|outside the model's range"):
+    with pytest.raises(
+        CheckError, match=r"past (8|9)\d% of the load: it buckles|outside the model's range"
+    ):
         cantilever(beam, (-1.1 * critical, 0, 0)).solve_static()
 
 
@@ -107,10 +113,13 @@ def test_the_error_falls_at_the_theoretical_rate(order):
             f(np.pi * elements.at_points(mesh.points)).transpose(2, 0, 1) for f in (np.sin, np.cos)
         )
         force = np.pi**2 * np.stack(
-            [(lam + 4 * mu) * sx * sy * sz, -(lam + mu) * cx * cy * sz, -(lam + mu) * cx * sy * cz], -1
+            [(lam + 4 * mu) * sx * sy * sz, -(lam + mu) * cx * cy * sz, -(lam + mu) * cx * sy * cz],
+            -1,
         )
         held = (abs(mesh.points - 0.5) > 0.499).any(axis=1)
-        moved = held_solver(elements.stiffness(laws.hooke(PLA)), held)(elements.load(force).ravel()).reshape(-1, 3)
+        moved = held_solver(elements.stiffness(laws.hooke(PLA)), held)(
+            elements.load(force).ravel()
+        ).reshape(-1, 3)
         error = elements.at_points(moved) - (sx * sy * sz)[..., None] * [1, 0, 0]
         errors.append(np.sqrt((elements.weights * (error**2).sum(axis=2)).sum()))
     assert np.log2(errors[0] / errors[1]) == pytest.approx(order + 1, abs=0.3)
@@ -119,7 +128,9 @@ def test_the_error_falls_at_the_theoretical_rate(order):
 def test_the_stress_at_a_hole_is_howlands():
     """A hole of a fifth of the width: 2.51 times the net stress."""
     model, pull = DeformableModel(), RigidBody(lambda time_s: (0, 0, 0.01 * time_s))
-    plate = model.register(cq.Workplane("XZ").box(20, 70, 1).faces(">Y").workplane().hole(4), PLA, 2)
+    plate = model.register(
+        cq.Workplane("XZ").box(20, 70, 1).faces(">Y").workplane().hole(4), PLA, 2
+    )
     model.add_fixed_constraint(plate, HalfSpace(), (0, 0, -35))
     model.add_fixed_constraint(plate, Box(30, 30, 2), (0, 0, 36), pull)
     state = model.finalize()
@@ -134,7 +145,9 @@ def test_the_stress_at_a_hole_is_howlands():
 def test_a_sphere_on_the_ground_follows_hertz():
     radius, depth = 10, 0.005
     half = cq.Solid.makeSphere(radius, angleDegrees1=-90, angleDegrees2=0)
-    mesh = mesh_solid(half, 4, finer=[(x, y, z - radius, 0.1) for x, y, z in product((-0.3, 0, 0.3), repeat=3)])
+    mesh = mesh_solid(
+        half, 4, finer=[(x, y, z - radius, 0.1) for x, y, z in product((-0.3, 0, 0.3), repeat=3)]
+    )
     (force,) = pressing_forces(mesh, PLA, mesh.points[:, 2] > -1e-6, np.array([[0, 0, -1]]), depth)
     hertz = 4 / 3 * 2300 / (1 - 0.35**2) * radius**0.5 * depth**1.5
     assert force == pytest.approx(hertz, rel=0.03)
@@ -153,5 +166,9 @@ def test_the_tangent_is_the_derivative_of_the_stress(law, seed):
     f = Rotation.random(rng=random).as_matrix() @ (np.eye(3) + random.uniform(-0.2, 0.2, (1, 3, 3)))
     nudge = random.normal(size=(3, 3)) * 1e-6
     change = (laws.piola(material, f + nudge) - laws.piola(material, f - nudge)) / 2
-    assert (laws.tangent(material, f) * nudge).sum(axis=(-1, -2)).ravel() == pytest.approx(change.ravel(), abs=1e-11)
-    assert laws.tangent(material, np.eye(3)[None]).ravel() == pytest.approx(laws.hooke(material).ravel())
+    assert (laws.tangent(material, f) * nudge).sum(axis=(-1, -2)).ravel() == pytest.approx(
+        change.ravel(), abs=1e-11
+    )
+    assert laws.tangent(material, np.eye(3)[None]).ravel() == pytest.approx(
+        laws.hooke(material).ravel()
+    )

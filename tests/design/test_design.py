@@ -12,7 +12,9 @@ CLEAN = 'material = "petg"\nscale = 1.5\n\n[joints.f-ghi]\nclearance = "normal"\
 
 def flat_keys(values, prefix=""):
     for key, value in values.items():
-        yield from flat_keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
+        yield from (
+            flat_keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
+        )
 
 
 KEYS = list(flat_keys(design_values(load_design())))
@@ -22,7 +24,11 @@ def test_an_empty_file_is_the_default_walker(tmp_path, design):
     (tmp_path / "empty.toml").touch()
     assert load_design(tmp_path / "empty.toml") == design
     assert (design.legs, design.pin_phases_deg, design.side_offset_deg) == (8, (0, 180), 90)
-    assert {name for name, fit in design.fits.items() if fit.axial_play_mm == 0.3} == {"j-bde", "k-c", "f-ghi"}
+    assert {name for name, fit in design.fits.items() if fit.axial_play_mm == 0.3} == {
+        "j-bde",
+        "k-c",
+        "f-ghi",
+    }
 
 
 @pytest.mark.parametrize(
@@ -38,7 +44,9 @@ def test_an_empty_file_is_the_default_walker(tmp_path, design):
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "saved.toml").write_bytes(saved.encode())
-    assert load_design(tmp_path / "saved.toml") == changed("material=petg", "scale=1.5", "joints.f-ghi.clearance=0.4")
+    assert load_design(tmp_path / "saved.toml") == changed(
+        "material=petg", "scale=1.5", "joints.f-ghi.clearance=0.4"
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,8 +118,13 @@ def test_no_key_takes_nan_or_a_table_or_an_absurd_size(key):
             load_design(None, {key: value})
 
 
-@given(st.sampled_from(KEYS), st.floats() | st.integers() | st.text(max_size=5) | st.lists(st.floats(), max_size=3))
-def test_any_value_gives_a_design_that_survives_saving_or_a_clear_error(tmp_path_factory, key, value):
+@given(
+    st.sampled_from(KEYS),
+    st.floats() | st.integers() | st.text(max_size=5) | st.lists(st.floats(), max_size=3),
+)
+def test_any_value_gives_a_design_that_survives_saving_or_a_clear_error(
+    tmp_path_factory, key, value
+):
     try:
         design = load_design(None, {key: value})
     except StrandbeestError as error:

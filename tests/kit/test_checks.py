@@ -45,7 +45,15 @@ def assert_refused_and_real(kit, culprit):
     [
         ((), 36),
         (("legs=12", "scale=1.4", "joints.default.clearance=normal", "drive.motor=tt-48"), 8),
-        (("legs=16", "links.thickness=2.4", "joints.default.axial_play=0.5", "drive.pin_phases_deg=[0,10,200,77]"), 6),
+        (
+            (
+                "legs=16",
+                "links.thickness=2.4",
+                "joints.default.axial_play=0.5",
+                "drive.pin_phases_deg=[0,10,200,77]",
+            ),
+            6,
+        ),
     ],
 )
 def test_a_kit_that_passes_has_no_solid_in_another(settings, steps):
@@ -55,7 +63,9 @@ def test_a_kit_that_passes_has_no_solid_in_another(settings, steps):
 
 
 def test_the_planner_bows_k_alone(kit):
-    assert {link for link, bars in kit.plan.bars.items() if any(bar.sagitta for bar in bars)} == {"k"}
+    assert {link for link, bars in kit.plan.bars.items() if any(bar.sagitta for bar in bars)} == {
+        "k"
+    }
     assert kit.plan.layering.count == 4
 
 
@@ -67,7 +77,9 @@ def test_a_straight_or_upside_down_k_is_caught(kit, sagitta):
 
 def test_a_shaft_that_runs_through_is_caught(kit):
     low, high = next(piece for piece in kit.pieces if piece.body.name == "left1_j").w_range()
-    shaft = Piece(hardware.rod(14), Body("crank", "left"), high - 14, axes=frozenset({"crank axis"}))
+    shaft = Piece(
+        hardware.rod(14), Body("crank", "left"), high - 14, axes=frozenset({"crank axis"})
+    )
     assert low > shaft.w
     assert_refused_and_real(with_piece(kit, shaft), "left_crank.rod")
 
@@ -76,7 +88,9 @@ def test_a_reversed_screw_is_caught():
     """With these thin links, the long screw at C reaches the next pair of legs when it is put in backward."""
     kit = make_kit(changed("links.thickness=2"))
     layering = kit.plan.layering
-    flipped = replace(layering, heads_inward=layering.heads_inward | {"C": not layering.heads_inward["C"]})
+    flipped = replace(
+        layering, heads_inward=layering.heads_inward | {"C": not layering.heads_inward["C"]}
+    )
     assert_refused_and_real(lay_out(kit.design, replace(kit.plan, layering=flipped)), "screw-m3x16")
 
 
@@ -99,7 +113,9 @@ def test_sides_that_meet_at_only_some_offsets_are_caught(kit):
 def test_something_that_drags_on_the_ground_is_caught(kit):
     with pytest.raises(AssemblyError, match="block of the frame"):
         check_ground(with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -93j)))
-    assert check_ground(with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -88j))).margin == pytest.approx(3, abs=1)
+    assert check_ground(
+        with_piece(kit, Piece(block(10, 4), Body("frame"), 0, -88j))
+    ).margin == pytest.approx(3, abs=1)
 
 
 def test_a_short_screw_is_caught(kit):
@@ -112,7 +128,11 @@ def test_a_short_screw_is_caught(kit):
 def test_screws_go_in_from_the_middle_outward_unless_one_is_covered(kit):
     names = [fastener.name for fastener in screw_order(kit)]
     assert sorted(names) == sorted(fastener.name for fastener in kit.fasteners)
-    assert names.index("left crank pin 1") < names.index("left crank pin 2") < names.index("left rod A")
+    assert (
+        names.index("left crank pin 1")
+        < names.index("left crank pin 2")
+        < names.index("left rod A")
+    )
     screw = kit.fasteners[0].screw
     lid = Piece(block(9, 1), screw.body, screw.w_at(-5), screw.at, step=screw.step)
     with pytest.raises(AssemblyError, match=r"no order.*block"):

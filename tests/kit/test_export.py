@@ -8,8 +8,8 @@ import pytest
 import trimesh
 from helpers import changed
 from strandbeest import make_kit
-from strandbeest.kit.export import part_files
-from strandbeest.kit.solids import make_solid, mesh_of
+from strandbeest.kit.export.cad_files import part_files
+from strandbeest.kit.export.solids import make_solid, mesh_of
 
 
 def hole_diameter(mesh, centre):
@@ -17,8 +17,14 @@ def hole_diameter(mesh, centre):
 
 
 def test_every_printed_part_is_one_watertight_piece_that_needs_no_support(built):
-    rows = [row for row in csv.DictReader((built / "bom.csv").read_text().splitlines()) if row["kind"] == "printed"]
-    assert {row["file"] for row in rows} == {f"parts/{path.name}" for path in built.glob("parts/*.stl")}
+    rows = [
+        row
+        for row in csv.DictReader((built / "bom.csv").read_text().splitlines())
+        if row["kind"] == "printed"
+    ]
+    assert {row["file"] for row in rows} == {
+        f"parts/{path.name}" for path in built.glob("parts/*.stl")
+    }
     for row in rows:
         mesh = trimesh.load_mesh(built / row["file"])
         assert mesh.is_volume and mesh.body_count == 1, row
@@ -38,7 +44,9 @@ def test_an_stl_is_in_millimetres_with_compensated_holes_and_step_is_exact(built
 def test_a_joints_clearance_reaches_its_own_holes_only():
     kit = make_kit(changed("joints.f-ghi.clearance=loose", "print.hole_compensation=0.2"))
     f = next(part for part in kit.quantities if part.name == "f")
-    mesh = trimesh.load_mesh(io.BytesIO(part_files(kit, {f: make_solid(f, kit.design)})["parts/f.stl"]), "stl")
+    mesh = trimesh.load_mesh(
+        io.BytesIO(part_files(kit, {f: make_solid(f, kit.design)})["parts/f.stl"]), "stl"
+    )
     assert [hole_diameter(mesh, (x, 0)) for x in (0, 39.4)] == pytest.approx([3.4, 3.8], abs=0.005)
 
 

@@ -17,12 +17,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from slicer import PRINTER, assert_keeps_the_printer, filament_g, slice_part
 from strandbeest import make_kit
-from strandbeest.kit.plates import GAP_MM, pack
+from strandbeest.kit.export.plates import GAP_MM, pack
 from strandbeest_parts.coupon import EXTRAS, PITCH
 
 
 def printed_rows(built):
-    return [row for row in csv.DictReader((built / "bom.csv").read_text().splitlines()) if row["kind"] == "printed"]
+    return [
+        row
+        for row in csv.DictReader((built / "bom.csv").read_text().splitlines())
+        if row["kind"] == "printed"
+    ]
 
 
 def assert_apart_and_on_the_bed(copies, bed):
@@ -40,8 +44,13 @@ def test_the_plates_hold_the_bill_of_materials(built):
         assert model.get("unit") == "millimeter"
         objects, copies = {each.get("id"): each for each in model.findall(".//{*}object")}, []
         for item in model.findall(".//{*}item"):
-            part, matrix = objects[item.get("objectid")], np.array(item.get("transform").split(), float).reshape(4, 3)
-            corners = np.array([[each.get(axis) for axis in "xyz"] for each in part.findall(".//{*}vertex")], float)
+            part, matrix = (
+                objects[item.get("objectid")],
+                np.array(item.get("transform").split(), float).reshape(4, 3),
+            )
+            corners = np.array(
+                [[each.get(axis) for axis in "xyz"] for each in part.findall(".//{*}vertex")], float
+            )
             assert np.linalg.det(matrix[:3]) == 1, "no copy is mirrored"
             copies.append(corners @ matrix[:3] + matrix[3])
             counts[part.get("name")] += 1
@@ -53,22 +62,34 @@ def test_the_plates_hold_the_bill_of_materials(built):
 def test_every_copy_is_packed_on_any_bed_that_it_fits(width, depth):
     kit = make_kit(changed(f"print.bed=[{width},{depth}]"))
     meshes = {
-        part: trimesh.creation.box(bounds=np.column_stack([np.reshape(part.footprint.bounds, (2, 2)), [0, 1]]))
+        part: trimesh.creation.box(
+            bounds=np.column_stack([np.reshape(part.footprint.bounds, (2, 2)), [0, 1]])
+        )
         for part in kit.quantities
         if part.kind == "printed"
     }
     plates = pack(kit, meshes).values()
-    assert Counter(copy.part for plate in plates for copy in plate) == {part: kit.quantities[part] for part in meshes}
+    assert Counter(copy.part for plate in plates for copy in plate) == {
+        part: kit.quantities[part] for part in meshes
+    }
     for plate in plates:
-        copies = [trimesh.transform_points(meshes[copy.part].vertices, copy.bed_from_part) for copy in plate]
+        copies = [
+            trimesh.transform_points(meshes[copy.part].vertices, copy.bed_from_part)
+            for copy in plate
+        ]
         assert_apart_and_on_the_bed(copies, (width, depth))
 
 
 def test_the_coupons_holes_are_as_marked_and_not_compensated(built):
     mesh = trimesh.load_mesh(built / "fit-coupon.stl")
-    holes = [2 * np.hypot(*(mesh.vertices[:, :2] - (index * PITCH, 0)).T).min() for index in range(len(EXTRAS))]
+    holes = [
+        2 * np.hypot(*(mesh.vertices[:, :2] - (index * PITCH, 0)).T).min()
+        for index in range(len(EXTRAS))
+    ]
     assert holes == pytest.approx(np.linspace(3, 3.6, 7), abs=0.005)
-    assert mesh.is_volume and np.isclose(mesh.vertices[:, 2], 1.6).sum() > 100, "its marks are cut in"
+    assert mesh.is_volume and np.isclose(mesh.vertices[:, 2], 1.6).sum() > 100, (
+        "its marks are cut in"
+    )
 
 
 @pytest.mark.slow
@@ -76,14 +97,20 @@ def test_prusaslicer_slices_every_plate_in_place_with_no_supports(built, design,
     grams, objects = 0, 0
     for path in built.glob("plates/*.3mf"):
         (plate := tmp_path / path.name).write_bytes(path.read_bytes())
-        supports = ("--support-material", "--support-material-auto", "--support-material-threshold=40")
+        supports = (
+            "--support-material",
+            "--support-material-auto",
+            "--support-material-threshold=40",
+        )
         gcode = slice_part(plate, design, "--dont-arrange", "--gcode-label-objects", *supports)
         assert ";TYPE:Support" not in gcode
         grams += filament_g(gcode, design)
         objects += len(set(re.findall(r"; printing object (.*)", gcode)))
     rows = printed_rows(built)
     assert objects == sum(int(row["quantity"]) for row in rows)
-    assert grams == pytest.approx(sum(int(row["quantity"]) * float(row["unit_mass_g"]) for row in rows), rel=0.04)
+    assert grams == pytest.approx(
+        sum(int(row["quantity"]) * float(row["unit_mass_g"]) for row in rows), rel=0.04
+    )
 
 
 @pytest.mark.slow
@@ -91,7 +118,9 @@ def test_the_manuals_commands_keep_the_printer_and_use_our_settings(built, desig
     """The profile has thicker layers, fewer walls and less infill than the kit's."""
     folder = shutil.copytree(built, tmp_path / "build")
     shutil.copy(PRINTER, folder)
-    commands = re.findall(r"^    (prusa-slicer .*)", (ROOT / "docs/kit.md").read_text(), re.MULTILINE)
+    commands = re.findall(
+        r"^    (prusa-slicer .*)", (ROOT / "docs/kit.md").read_text(), re.MULTILINE
+    )
     assert len(commands) == 2
     for words in map(shlex.split, commands):
         subprocess.run(words, cwd=folder, check=True, capture_output=True)

@@ -28,4 +28,6 @@ def test_a_fault_is_named_by_its_place(old, new, message):
 def test_a_linkage_file_is_found_beside_the_design(tmp_path):
     (tmp_path / "mine.toml").write_text(JANSEN.replace("m = 15.0", "m = 14.0"))
     (tmp_path / "design.toml").write_text('linkage = "mine.toml"')
-    assert foot_path(load_design(tmp_path / "design.toml")) == foot_path(load_design(None, {"lengths.m": 14}))
+    assert foot_path(load_design(tmp_path / "design.toml")) == foot_path(
+        load_design(None, {"lengths.m": 14})
+    )

@@ -14,7 +14,15 @@ PUBLISHED = [
 @pytest.mark.parametrize(("legs", "cranks", "counts"), PUBLISHED)
 def test_fixed_base(design, legs, cranks, counts):
     m = mobility(design, legs, cranks, free_base=False, cylindrical=0)
-    assert (m.bodies, m.joints, m.loops, m.constraints, m.non_redundant, m.states, m.min_dof) == counts
+    assert (
+        m.bodies,
+        m.joints,
+        m.loops,
+        m.constraints,
+        m.non_redundant,
+        m.states,
+        m.min_dof,
+    ) == counts
     assert m.true_dof == cranks
 
 
@@ -41,7 +49,9 @@ def test_what_counts_is_play_in_each_loop_not_how_many_joints_have_it():
     ]
 
 
-@pytest.mark.parametrize("options", [{"legs": 0}, {"legs": 10**6}, {"legs": 1, "cranks": 2}, {"cylindrical": -1}])
+@pytest.mark.parametrize(
+    "options", [{"legs": 0}, {"legs": 10**6}, {"legs": 1, "cranks": 2}, {"cylindrical": -1}]
+)
 def test_bad_options(design, options):
     with pytest.raises(StrandbeestError, match=f"--{list(options)[-1]}"):
         mobility(design, **options)

@@ -9,8 +9,8 @@ from helpers import ROOT, changed, cli, cli_json
 from hypothesis import given
 from hypothesis import strategies as st
 from strandbeest import StrandbeestError, check_kit, foot_path, load_design, make_kit, simulate
-from strandbeest.kit.export import part_files
-from strandbeest.kit.solids import make_solid
+from strandbeest.kit.export.cad_files import part_files
+from strandbeest.kit.export.solids import make_solid
 from strandbeest.linkage.files import BUILT_IN
 
 DATA = ROOT / "tests/data/linkages"
@@ -41,7 +41,9 @@ def test_a_beam_that_cannot_be_straight_is_refused_by_its_link():
     assert row["status"].tolist() == ["jams"]
 
 
-@pytest.mark.parametrize("design", [load_design(LEGO), changed("linkage=klann")], ids=["straight", "nearly"])
+@pytest.mark.parametrize(
+    "design", [load_design(LEGO), changed("linkage=klann")], ids=["straight", "nearly"]
+)
 def test_printing_errors_neither_jam_a_beam_nor_bend_it(design):
     result = strandbeest.tolerance(design, 5000)
     assert result.jam_probability == 0
@@ -53,10 +55,14 @@ def test_lengths_may_be_in_inches_or_metres():
     assert load_design(DATA / "jansen-inches.toml").turn.pins["F"] == pytest.approx(expected)
     for unit in (1000, 0.01):
         lengths = {f"lengths.{name}": 2.54 * mm / unit for name, mm in changed().lengths.items()}
-        assert load_design(None, lengths | {"scale": unit}).turn.pins["F"] == pytest.approx(expected)
+        assert load_design(None, lengths | {"scale": unit}).turn.pins["F"] == pytest.approx(
+            expected
+        )
 
 
-@pytest.mark.parametrize(("name", "legs", "soles"), [("trotbot-heel", 8, 2), ("trotbot-heel-toe", 12, 3)])
+@pytest.mark.parametrize(
+    ("name", "legs", "soles"), [("trotbot-heel", 8, 2), ("trotbot-heel-toe", 12, 3)]
+)
 def test_heels_and_toes_are_no_legs(name, legs, soles):
     design = changed(f"linkage={DATA / name}.toml", "scale=1.5", "print.bed=[300,300]")
     kit = make_kit(design)
@@ -69,8 +75,12 @@ def test_heels_and_toes_are_no_legs(name, legs, soles):
 def toe_beside_the_foot(tmp_path):
     """Both are on one link, and each is the lower for a part of the stride."""
     text = BUILT_IN["jansen"].read_text().replace('feet = ["F"]', 'feet = ["F"]\ntoes = ["T"]')
-    text = text.replace("m = 15.0", "m = 15.0\ntoe = 70.0\nside = 13.0").replace('"E", "F"]', '"E", "F", "T"]')
-    text = text.replace("[links]", 'T = { from = ["E", "F"], along = "toe", left = "side" }\n[links]')
+    text = text.replace("m = 15.0", "m = 15.0\ntoe = 70.0\nside = 13.0").replace(
+        '"E", "F"]', '"E", "F", "T"]'
+    )
+    text = text.replace(
+        "[links]", 'T = { from = ["E", "F"], along = "toe", left = "side" }\n[links]'
+    )
     (tmp_path / "toe.toml").write_text(text)
     return changed(f"linkage={tmp_path / 'toe.toml'}", "drive.rpm=40")
 
@@ -80,7 +90,9 @@ def test_each_engine_tells_a_toes_load_from_its_foots(toe_beside_the_foot, engin
     rollout = simulate(toe_beside_the_foot, engine, 1).rollout
     loads = rollout.samples.foot_force[1:, :, 2].T
     feet = rollout.robot.feet
-    heights = np.array([rollout.poses[foot.body].point(foot.centre)[1:, 2] - foot.radius for foot in feet])
+    heights = np.array(
+        [rollout.poses[foot.body].point(foot.centre)[1:, 2] - foot.radius for foot in feet]
+    )
     assert loads.sum(axis=0).mean() == pytest.approx(rollout.robot.mass * 9.81, rel=0.02)
     assert min(loads[0::2].sum(), loads[1::2].sum()) > 0.1 * loads.sum()
     assert abs(loads[heights > 0.001]).max() < 0.01
@@ -103,7 +115,9 @@ def test_a_link_named_shoe_keeps_its_own_file():
 
 def test_a_pivot_named_bowtie_is_no_tie_rod(kit):
     renamed = make_kit(changed(f"linkage={DATA / 'pivot-named-bowtie.toml'}"))
-    assert [(each.part.name, each.w) for each in renamed.pieces] == [(each.part.name, each.w) for each in kit.pieces]
+    assert [(each.part.name, each.w) for each in renamed.pieces] == [
+        (each.part.name, each.w) for each in kit.pieces
+    ]
 
 
 def test_ghassaeis_leg_has_a_path():

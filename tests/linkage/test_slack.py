@@ -13,7 +13,11 @@ def test_slack_covers_the_exact_worst_case_at_the_tightest_pin(fit, play):
     exact = design.motion(angles)
     slack = leg_slack(exact, design.hole_clearances)["k"]
     # Two holes in k and two in c; the crank's bearing brings the crank pin nearer the pivot.
-    lengths = design.lengths | {"k": 61.9 + 0.4 * play, "c": 39.3 - 0.4 * play, "a": 38 - 0.2 * play}
+    lengths = design.lengths | {
+        "k": 61.9 + 0.4 * play,
+        "c": 39.3 - 0.4 * play,
+        "a": 38 - 0.2 * play,
+    }
     strayed = solve(design.linkage, lengths, angles).pins["C"] - exact.pins["C"]
     allowed = slack.along(exact.pins["C"], strayed / abs(strayed))
     assert abs(strayed).max() > 5 * play, "near a jam the play is amplified"

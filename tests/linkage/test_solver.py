@@ -12,20 +12,40 @@ from strandbeest.linkage.jam import require_room_for_play
 from strandbeest.linkage.solver import solve, whole_turn
 
 # As two independent public Jansen solvers give them.
-PUBLISHED_FOOT = {0: -43.160 - 91.757j, 90: -7.689 - 90.389j, 180: -33.730 - 73.517j, 270: -70.671 - 89.643j}
-BARS = {"MB": "j", "AB": "b", "MC": "k", "AC": "c", "AD": "d", "BD": "e", "DE": "f", "CE": "g", "EF": "h", "CF": "i"}
+PUBLISHED_FOOT = {
+    0: -43.160 - 91.757j,
+    90: -7.689 - 90.389j,
+    180: -33.730 - 73.517j,
+    270: -70.671 - 89.643j,
+}
+BARS = {
+    "MB": "j",
+    "AB": "b",
+    "MC": "k",
+    "AC": "c",
+    "AD": "d",
+    "BD": "e",
+    "DE": "f",
+    "CE": "g",
+    "EF": "h",
+    "CF": "i",
+}
 
 
 @pytest.mark.parametrize("degrees", PUBLISHED_FOOT)
 def test_foot_is_where_others_put_it(design, degrees):
-    assert design.motion(np.radians(degrees)).pins["F"][0] == pytest.approx(PUBLISHED_FOOT[degrees], abs=1e-3)
+    assert design.motion(np.radians(degrees)).pins["F"][0] == pytest.approx(
+        PUBLISHED_FOOT[degrees], abs=1e-3
+    )
 
 
 def test_path_figures_are_the_published_ones(design):
     path = foot_path(design)
     assert (path.width_mm, path.height_mm) == pytest.approx((67.908, 22.457), abs=1e-3)
     assert path.stance_fraction == pytest.approx(0.431, abs=1e-3)
-    assert path.stride_mm == pytest.approx(57.42, abs=0.06)  # that figure is from samples; ours interpolates
+    assert path.stride_mm == pytest.approx(
+        57.42, abs=0.06
+    )  # that figure is from samples; ours interpolates
     assert path.min_transmission_deg == pytest.approx(8.6, abs=0.05)
     assert path.jam_margin_mm == pytest.approx(np.hypot(38, 7.8) - 15 - (61.9 - 39.3), abs=1e-4)
     assert path.tightest_joint == "k-c"
@@ -33,7 +53,10 @@ def test_path_figures_are_the_published_ones(design):
 
 def test_it_agrees_with_newton_continuation(design):
     def residual(flat, angle):
-        pins = dict(zip("BCDEF", flat.view(complex), strict=True)) | {"M": 15 * np.exp(1j * angle), "A": -38 - 7.8j}
+        pins = dict(zip("BCDEF", flat.view(complex), strict=True)) | {
+            "M": 15 * np.exp(1j * angle),
+            "A": -38 - 7.8j,
+        }
         return [abs(pins[a] - pins[b]) - design.lengths[name] for (a, b), name in BARS.items()]
 
     motion = design.motion(whole_turn(360))
@@ -45,12 +68,17 @@ def test_it_agrees_with_newton_continuation(design):
 
 @pytest.mark.parametrize("samples", [1, 2, 3, 5, 12])
 def test_a_coarse_step_stays_on_the_branch(design, samples):
-    assert design.motion(whole_turn(samples)).pins["F"] == pytest.approx(design.turn.pins["F"][:: 3600 // samples])
+    assert design.motion(whole_turn(samples)).pins["F"] == pytest.approx(
+        design.turn.pins["F"][:: 3600 // samples]
+    )
 
 
 @given(st.lists(st.floats(-1, 1), min_size=13, max_size=13), st.booleans())
 def test_links_stay_rigid(design, errors, mirrored):
-    lengths = {name: length + error for (name, length), error in zip(design.lengths.items(), errors, strict=True)}
+    lengths = {
+        name: length + error
+        for (name, length), error in zip(design.lengths.items(), errors, strict=True)
+    }
     motion = solve(design.linkage, lengths, whole_turn(50), mirrored)
     assume(not np.isnan(motion.pins["F"]).any())
     assert motion.pins["M"] == pytest.approx(lengths["m"] * np.exp(1j * motion.angles))
@@ -62,11 +90,15 @@ def test_links_stay_rigid(design, errors, mirrored):
 
 @pytest.mark.parametrize(("fit", "play"), [("close", 0.5), ("normal", 1.0), ("loose", 1.5)])
 def test_worst_play_is_five_radial_clearances(fit, play):
-    assert foot_path(changed(f"joints.default.clearance={fit}")).worst_play_mm == pytest.approx(play)
+    assert foot_path(changed(f"joints.default.clearance={fit}")).worst_play_mm == pytest.approx(
+        play
+    )
 
 
 def test_play_past_the_jam_margin_is_refused_until_the_leg_is_larger():
-    small, large = (changed("joints.default.clearance=loose", f"scale={scale}") for scale in (1, 1.5))
+    small, large = (
+        changed("joints.default.clearance=loose", f"scale={scale}") for scale in (1, 1.5)
+    )
     with pytest.raises(JamError, match=r"k-c.*1\.50.*1\.19"):
         require_room_for_play(small.turn, small.hole_clearances)
     require_room_for_play(large.turn, large.hole_clearances)

@@ -3,7 +3,7 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from strandbeest.kit.solids import mesh_of
+from strandbeest.kit.export.solids import mesh_of
 from strandbeest_parts.cad.solid import solid
 from strandbeest_parts.cad.wires import face
 from strandbeest_parts.lettering import letters
@@ -23,11 +23,22 @@ def test_a_positive_bow_goes_to_the_left():
 
 @settings(max_examples=15)
 @given(
-    st.floats(20, 150), st.floats(-30, 120), st.floats(5, 90), st.floats(5.6, 16), st.floats(-8, 8), st.floats(4, 24)
+    st.floats(20, 150),
+    st.floats(-30, 120),
+    st.floats(5, 90),
+    st.floats(5.6, 16),
+    st.floats(-8, 8),
+    st.floats(4, 24),
 )
 def test_any_link_is_a_watertight_solid_true_to_its_outline(length, x, y, width, sagitta, foot):
-    eyes = {"A": Eye(0, 13, 8.2), "B": Eye(length + 0j, width, 3.2), "F": Eye(complex(x, y + 15), foot, 0)}
-    part = link("abc", tuple(eyes.items()), (Bar("A", "B", sagitta), Bar("A", "F"), Bar("B", "F")), width, 3)
+    eyes = {
+        "A": Eye(0, 13, 8.2),
+        "B": Eye(length + 0j, width, 3.2),
+        "F": Eye(complex(x, y + 15), foot, 0),
+    }
+    part = link(
+        "abc", tuple(eyes.items()), (Bar("A", "B", sagitta), Bar("A", "F"), Bar("B", "F")), width, 3
+    )
     mesh = mesh_of(solid(part), part.name, 0.01, 0.3)
     (section,) = part.sections()
     assert mesh.volume == pytest.approx(3 * section.outline.area, rel=0.015)

@@ -20,10 +20,14 @@ KITS = [
 
 def stacks(html, step):
     """Each captioned stack of a step: its labels from the bottom up, and its caption."""
-    section = re.findall(r'<section class="step" data-kind.*?</section>', html.decode(), re.DOTALL)[step - 1]
+    section = re.findall(r'<section class="step" data-kind.*?</section>', html.decode(), re.DOTALL)[
+        step - 1
+    ]
     for figure in re.findall(r"<figure>.*?</figure>", section, re.DOTALL):
         if labels := re.findall(r'<text x="\S+" y="(\S+)" dx=.5>(.*?)</text>', figure):
-            caption = unescape(re.sub("<.*?>", "", figure.split("<figcaption>")[1])).replace("\xa0", " ")
+            caption = unescape(re.sub("<.*?>", "", figure.split("<figcaption>")[1])).replace(
+                "\xa0", " "
+            )
             yield [text for _, text in sorted(labels, key=lambda label: -float(label[0]))], caption
 
 
@@ -33,10 +37,17 @@ def test_the_steps_use_each_piece_once_and_work_outward(settings):
     steps = assembly_steps(kit)
     assert Counter(piece for step in steps for piece in step.pieces) == Counter(kit.pieces)
     assert Counter(each for step in steps for each in step.fasteners) == Counter(kit.fasteners)
-    assert Counter(piece for step in steps for piece in step.legs) == Counter(p for p in kit.pieces if p.body.leg)
+    assert Counter(piece for step in steps for piece in step.legs) == Counter(
+        p for p in kit.pieces if p.body.leg
+    )
     reached = Counter()
     for step in steps[3:]:  # nothing is threaded onto a rod behind what is already on it
-        on_rods = [(axis, piece) for piece in (*step.pieces, *step.legs) for axis in piece.axes if "rod" in axis]
+        on_rods = [
+            (axis, piece)
+            for piece in (*step.pieces, *step.legs)
+            for axis in piece.axes
+            if "rod" in axis
+        ]
         outs = [((axis, piece.w > 0), min(map(abs, piece.w_range()))) for axis, piece in on_rods]
         assert all(out > reached[rod] for rod, out in outs)
         reached |= Counter(dict(sorted(outs, key=lambda pair: pair[1])))
@@ -45,7 +56,9 @@ def test_the_steps_use_each_piece_once_and_work_outward(settings):
 
 def test_a_joints_stack_shows_its_order_head_and_play(kit):
     html = guide_html(kit)
-    left, right = ({caption[0]: (rows, caption) for rows, caption in stacks(html, step)} for step in (1, 2))
+    left, right = (
+        {caption[0]: (rows, caption) for rows, caption in stacks(html, step)} for step in (1, 2)
+    )
     order = ["lock nut", "washer", "k", "washer", "ghi", "washer", "c", "M3x16 screw"]
     assert left["C"] == (order, "C: head on top. Leave 0.3 mm of play.")
     assert right["C"] == (order[::-1], "C: head underneath. Leave 0.3 mm of play.")
@@ -54,4 +67,6 @@ def test_a_joints_stack_shows_its_order_head_and_play(kit):
 
     turned = replace(kit.plan.layering, heads_inward=kit.plan.layering.heads_inward | {"C": False})
     other = guide_html(lay_out(kit.design, replace(kit.plan, layering=turned)))
-    assert next(text for _, text in stacks(other, 1) if text[0] == "C").startswith("C: head underneath")
+    assert next(text for _, text in stacks(other, 1) if text[0] == "C").startswith(
+        "C: head underneath"
+    )

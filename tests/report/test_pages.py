@@ -24,7 +24,10 @@ def scene_in(html):
 
 
 def test_the_report_holds_each_mesh_once_and_the_run_that_was_judged(built, kit):
-    html, summary = (built / "report.html").read_text(), json.loads((built / "summary.json").read_text())
+    html, summary = (
+        (built / "report.html").read_text(),
+        json.loads((built / "summary.json").read_text()),
+    )
     scene = scene_in(html)
     assert len(html.encode()) < 5e6 and "three.js authors" in html
     assert {part["name"]: len(part["copies"]) for part in scene["parts"]} == {
@@ -32,11 +35,21 @@ def test_the_report_holds_each_mesh_once_and_the_run_that_was_judged(built, kit)
     }
     masses = [copy["mass"] for part in scene["parts"] for copy in part["copies"]]
     assert sum(masses) == pytest.approx(summary["mass_g"], abs=0.1)
-    motion = np.frombuffer(base64.b64decode(scene["motion"]), "<f4").reshape(-1, 7 + len(scene["joints"]))
+    motion = np.frombuffer(base64.b64decode(scene["motion"]), "<f4").reshape(
+        -1, 7 + len(scene["joints"])
+    )
     assert motion[-1, 0] == pytest.approx(1000 * summary["smoke"]["distance_m"], abs=4)
-    joints = {part["name"]: [text.split(":")[0] for text in part["copies"][0]["joints"]] for part in scene["parts"]}
-    assert (sorted(joints["bde"]), sorted(joints["screw-m3x16"])) == (["bde-f", "frame-bde", "j-bde"], ["c-ghi", "k-c"])
-    assert all(f"<th>{item['item']}</th><td>{item['quantity']}</td>" in html for item in summary["bom"])
+    joints = {
+        part["name"]: [text.split(":")[0] for text in part["copies"][0]["joints"]]
+        for part in scene["parts"]
+    }
+    assert (sorted(joints["bde"]), sorted(joints["screw-m3x16"])) == (
+        ["bde-f", "frame-bde", "j-bde"],
+        ["c-ghi", "k-c"],
+    )
+    assert all(
+        f"<th>{item['item']}</th><td>{item['quantity']}</td>" in html for item in summary["bom"]
+    )
 
 
 def test_a_long_run_is_cut_to_fit_and_says_so(design, kit, made):
@@ -45,7 +58,9 @@ def test_a_long_run_is_cut_to_fit_and_says_so(design, kit, made):
 
 
 def test_a_users_title_stays_text(tmp_path, design, kit, made):
-    (tmp_path / "mine.toml").write_text(BUILT_IN["jansen"].read_text().replace('"Jansen"', json.dumps(HOSTILE)))
+    (tmp_path / "mine.toml").write_text(
+        BUILT_IN["jansen"].read_text().replace('"Jansen"', json.dumps(HOSTILE))
+    )
     robot = solid_robot(kit, made)
     robot = replace(robot, bodies=(replace(robot.bodies[0], visuals=()), *robot.bodies[1:]))
     run = run_page(HOSTILE, simulate(design, seconds=0.1).rollout, robot, {HOSTILE: HOSTILE})
@@ -69,13 +84,16 @@ def test_the_report_moves_and_its_controls_work(built):
         assert changed_share(start, picture(page)) > 0.05
         page.fill("#explode", "0")
         assert changed_share(start, picture(page)) == 0
-        rows, columns = np.nonzero((start[..., 0] > 150) & (start[..., 0] > 3 * start[..., 2]))  # orange links
+        rows, columns = np.nonzero(
+            (start[..., 0] > 150) & (start[..., 0] > 3 * start[..., 2])
+        )  # orange links
         for y, x in zip(rows[-40::-200].tolist(), columns[-40::-200].tolist(), strict=True):
             page.mouse.click(x, y)
             if page.is_visible("#picked") and page.inner_text("#picked").startswith("ghi"):
                 break
         assert re.fullmatch(
-            r"ghi\n3\.\d+ g, on \w+_ghi; 8 in all\nc-ghi: .*\nf-ghi: .*play", page.inner_text("#picked")
+            r"ghi\n3\.\d+ g, on \w+_ghi; 8 in all\nc-ghi: .*\nf-ghi: .*play",
+            page.inner_text("#picked"),
         )
         page.mouse.click(5, 300)
         assert page.is_hidden("#picked")
@@ -103,7 +121,9 @@ def test_the_browser_check_notices_a_request(tmp_path):
 @pytest.mark.slow
 def test_simulate_writes_a_viewer_with_its_terrain(tmp_path):
     cli_json("simulate", "--terrain", "craters", "--seconds", 1, "--viewer", tmp_path / "run.html")
-    ground = np.frombuffer(base64.b64decode(scene_in((tmp_path / "run.html").read_text())["ground"]["corners"]), "<f4")
+    ground = np.frombuffer(
+        base64.b64decode(scene_in((tmp_path / "run.html").read_text())["ground"]["corners"]), "<f4"
+    )
     assert np.ptp(ground[2::3]) > 5
     with opened(tmp_path / "run.html", reduced_motion="reduce") as page:
         start = picture(page)
@@ -118,4 +138,6 @@ def test_three_js_is_the_registrys_own(tmp_path):
     subprocess.run(["npm", "pack", "--silent", f"three@{version}"], cwd=tmp_path, check=True)
     with tarfile.open(fileobj=io.BytesIO(next(tmp_path.glob("*.tgz")).read_bytes())) as package:
         for path in (vendor / "three").iterdir():
-            assert path.read_bytes() in [package.extractfile(m).read() for m in package if m.name.endswith(path.name)]
+            assert path.read_bytes() in [
+                package.extractfile(m).read() for m in package if m.name.endswith(path.name)
+            ]

@@ -43,7 +43,9 @@ def test_the_ground_carries_the_weight_and_the_work_goes_into_joint_friction(wal
     )
     moves = np.diff(rollout.samples.joint_position[200:], axis=0)
     hinges = [joint.kind == "hinge" for joint in rollout.robot.joints]
-    rubbed = 0.001 * (abs(moves[:, hinges]).sum() + abs(moves @ rollout.robot.closure_rates().T).sum())
+    rubbed = 0.001 * (
+        abs(moves[:, hinges]).sum() + abs(moves @ rollout.robot.closure_rates().T).sum()
+    )
     work = figures.cost_of_transport * figures.mass_g * 9.81e-3 * figures.distance_m * 0.9
     assert 0.9 * work < rubbed < work
 
@@ -53,30 +55,46 @@ def test_pin_forces_agree_with_mujocos_own_inverse_dynamics(design):
 
     def drive(_):
         mujoco.mj_rnePostConstraint(engine.model, engine.data)
-        measured.append([engine.data.body(name).cfrc_int[3:].copy() for name in ("left1_c", "right2_j", "left_crank")])
+        measured.append(
+            [
+                engine.data.body(name).cfrc_int[3:].copy()
+                for name in ("left1_c", "right2_j", "left_crank")
+            ]
+        )
         return TURN, TURN
 
     forces = pin_forces(run(engine, drive, 2, control_s=0.005))
-    ours = np.stack([forces[name][:-1] for name in ("left1_frame-c", "right2_crank-j", "left_frame-crank")], axis=1)
+    ours = np.stack(
+        [forces[name][:-1] for name in ("left1_frame-c", "right2_crank-j", "left_frame-crank")],
+        axis=1,
+    )
     assert abs(ours[50:] - measured[50:]).mean() < 0.1 * abs(ours[50:]).mean()
 
 
 def test_slip_counts_sliding_but_not_rolling(walk):
     """Parked on a slope steeper than its friction, the walker slides as far as it moves."""
-    assert walk.figures.slip_mm < 0.06 * 1000 * walk.figures.distance_m, "rolling alone is 7% of the distance"
+    assert walk.figures.slip_mm < 0.06 * 1000 * walk.figures.distance_m, (
+        "rolling alone is 7% of the distance"
+    )
     slope = np.radians(10)
     ground = Terrain(np.tile([0, 4 * np.tan(slope)], (2, 1)), 4, 4)
     parked = simulate(changed("friction.ground=0.12"), seconds=1, rpm=0, terrain=ground)
     assert slip(parked.rollout).sum() == pytest.approx(parked.figures.distance_m, rel=0.05)
 
 
-@pytest.mark.parametrize(("settings", "rpm", "seconds"), [((), (60, 60), 2), (("scale=1.3",), (60, 30), 2)])
+@pytest.mark.parametrize(
+    ("settings", "rpm", "seconds"), [((), (60, 60), 2), (("scale=1.3",), (60, 30), 2)]
+)
 def test_the_engines_agree(settings, rpm, seconds):
-    ours, theirs = (simulate(changed(*settings), engine, seconds, rpm=rpm) for engine in ("mujoco", "pybullet"))
+    ours, theirs = (
+        simulate(changed(*settings), engine, seconds, rpm=rpm) for engine in ("mujoco", "pybullet")
+    )
     assert theirs.figures.distance_m == pytest.approx(ours.figures.distance_m, rel=0.03)
     assert theirs.figures.yaw_deg == pytest.approx(ours.figures.yaw_deg, rel=0.15, abs=1)
     if rpm[0] == rpm[1]:
-        first, second = (pin_forces(each.rollout)["left1_frame-c"][100:, 2].mean() for each in (ours, theirs))
+        first, second = (
+            pin_forces(each.rollout)["left1_frame-c"][100:, 2].mean() for each in (ours, theirs)
+        )
         assert second == pytest.approx(first, rel=0.25)
     else:
         assert ours.figures.yaw_deg < -20, "a faster left side turns it to the right"
@@ -100,7 +118,9 @@ def test_play_on_one_joint_of_each_loop_frees_a_tilted_leg_and_more_gains_nothin
 
 def test_an_axial_offset_holds_a_loop_open_unless_play_takes_it_up():
     def gap(*settings):
-        return simulate(changed("joints.frame-bde.axial_offset=0.1", *settings), seconds=0.3).figures.max_loop_gap_mm
+        return simulate(
+            changed("joints.frame-bde.axial_offset=0.1", *settings), seconds=0.3
+        ).figures.max_loop_gap_mm
 
     assert gap("joints.default.axial_play=0") == pytest.approx(0.1, abs=0.01)
     assert gap() < 0.02
@@ -108,10 +128,14 @@ def test_an_axial_offset_holds_a_loop_open_unless_play_takes_it_up():
 
 @pytest.mark.parametrize("contact", ["cylinder", "hull", "points"])
 def test_every_foot_proxy_stands_and_walks_like_the_sphere(design, contact):
-    sphere, other = (simulate(each, seconds=2) for each in (design, changed(f"feet.contact={contact}")))
+    sphere, other = (
+        simulate(each, seconds=2) for each in (design, changed(f"feet.contact={contact}"))
+    )
     assert other.figures.distance_m == pytest.approx(sphere.figures.distance_m, rel=0.02)
     in_pybullet = simulate(changed(f"feet.contact={contact}"), "pybullet", 0.25).rollout
-    assert in_pybullet.base.position[-1, 2] == pytest.approx(sphere.rollout.base.position[50, 2], abs=3e-4)
+    assert in_pybullet.base.position[-1, 2] == pytest.approx(
+        sphere.rollout.base.position[50, 2], abs=3e-4
+    )
 
 
 def test_a_stall_and_a_run_too_short_to_settle_are_both_said():
@@ -133,9 +157,13 @@ def test_friction_limits_the_slope_and_foot_lift_the_step(design):
 
 @pytest.mark.parametrize("engine", ["mujoco", "pybullet"])
 def test_it_starts_at_rest_on_rough_ground(design, engine):
-    rollout = simulate(design, engine, 0.1, rpm=0, terrain=load_terrain("craters", 1500, 40, seed=3)).rollout
+    rollout = simulate(
+        design, engine, 0.1, rpm=0, terrain=load_terrain("craters", 1500, 40, seed=3)
+    ).rollout
     assert np.ptp(rollout.base.position, axis=0).max() < 5e-4
-    assert rollout.samples.foot_force[1:, :, 2].sum(axis=1).mean() == pytest.approx(rollout.robot.mass * 9.81, rel=0.05)
+    assert rollout.samples.foot_force[1:, :, 2].sum(axis=1).mean() == pytest.approx(
+        rollout.robot.mass * 9.81, rel=0.05
+    )
 
 
 def test_leaving_the_map_ends_the_run_with_a_message(design):

@@ -22,14 +22,20 @@ def surface(closed=False, origin=(0, 0, 0)):
     row, column = np.indices(HEIGHTS.shape).reshape(2, -1)
     points = np.column_stack([column * 100, -row * 100, HEIGHTS.ravel()])
     if closed:
-        return trimesh.convex.convex_hull(np.vstack([points, points * [1, 1, 0] - [0, 0, 30]]) + origin)
+        return trimesh.convex.convex_hull(
+            np.vstack([points, points * [1, 1, 0] - [0, 0, 30]]) + origin
+        )
     corner = (row * 9 + column)[(row < 4) & (column < 8)]
-    return trimesh.Trimesh(points + origin, (corner[:, None, None] + [[0, 9, 10], [0, 10, 1]]).reshape(-1, 3))
+    return trimesh.Trimesh(
+        points + origin, (corner[:, None, None] + [[0, 9, 10], [0, 10, 1]]).reshape(-1, 3)
+    )
 
 
 def raster(path, heights=HEIGHTS, driver="GTiff", south_up=False, **options):
     transform = rasterio.Affine(100, 0, 5e5, 0, 100 if south_up else -100, 4e6)
-    with rasterio.open(path, "w", driver, 9, 5, 1, dtype="float32", transform=transform, **options) as file:
+    with rasterio.open(
+        path, "w", driver, 9, 5, 1, dtype="float32", transform=transform, **options
+    ) as file:
         file.write(heights[::-1] if south_up else heights, 1)
 
 
@@ -38,7 +44,9 @@ WRITERS = {
     "ascii.STL": lambda path: surface().export(path, "stl_ascii"),
     "slab.stl": lambda path: surface(closed=True, origin=(2473424, 644710, 1273)).export(path),
     "8.png": lambda path: Image.fromarray((HEIGHTS * 4).astype(np.uint8)).save(path),
-    "rgb.png": lambda path: Image.fromarray((HEIGHTS * 4).astype(np.uint8)).convert("RGB").save(path),
+    "rgb.png": lambda path: (
+        Image.fromarray((HEIGHTS * 4).astype(np.uint8)).convert("RGB").save(path)
+    ),
     "16.png": lambda path: Image.fromarray((HEIGHTS * 1000).astype(np.uint16)).save(path),
     "map.tif": raster,
     "south-up.tif": lambda path: raster(path, south_up=True),
@@ -53,7 +61,9 @@ def test_every_format_gives_the_same_ground_the_same_way_round(tmp_path, name):
     terrain = load_terrain(tmp_path / name, size_mm=1000, relief_mm=30, grid=21)
     written = np.loadtxt(terrain.csv().splitlines(), delimiter=",")
     assert (terrain.size_x, terrain.size_y) == (1, 0.5)
-    assert written == pytest.approx(np.add.outer(np.linspace(20, 0, 21), np.linspace(0, 10, 21)), abs=1e-3)
+    assert written == pytest.approx(
+        np.add.outer(np.linspace(20, 0, 21), np.linspace(0, 10, 21)), abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,14 +78,18 @@ def test_without_options_a_file_keeps_the_scale_that_it_has(tmp_path, name, size
     )
 
 
-@pytest.mark.parametrize("name", ["declared.tif", "nan.tif", "undeclared.asc", "blank.csv", "clear.png", "hole.stl"])
+@pytest.mark.parametrize(
+    "name", ["declared.tif", "nan.tif", "undeclared.asc", "blank.csv", "clear.png", "hole.stl"]
+)
 def test_a_cell_with_no_data_is_no_pit(tmp_path, name):
     path, hole = tmp_path / name, HEIGHTS == 30 + 0 * HEIGHTS
     hole[:, [0, 8]] = False
     if name == "blank.csv":
         path.write_text(CSV.replace(",130,", ",,"))
     elif name == "clear.png":
-        Image.fromarray(np.stack([HEIGHTS * ~hole * 4, ~hole * 255], axis=2).astype(np.uint8)).save(path)
+        Image.fromarray(np.stack([HEIGHTS * ~hole * 4, ~hole * 255], axis=2).astype(np.uint8)).save(
+            path
+        )
     elif name == "hole.stl":
         mesh = surface()
         mesh.update_faces(np.arange(len(mesh.faces)) // 4 != 5)
@@ -88,7 +102,9 @@ def test_a_cell_with_no_data_is_no_pit(tmp_path, name):
         )
         raster(path, np.where(hole, value, HEIGHTS), driver, **options)
     plane = np.add.outer(np.linspace(0, 40, 33), np.linspace(0, 20, 33))
-    assert load_terrain(path, relief_mm=60, grid=33).heights * 1000 == pytest.approx(plane, abs=10.01)
+    assert load_terrain(path, relief_mm=60, grid=33).heights * 1000 == pytest.approx(
+        plane, abs=10.01
+    )
 
 
 SAVED = {
@@ -100,7 +116,8 @@ SAVED = {
     "quoted": '"' + CSV.replace(",", '","').replace("\n", '"\n"')[:-1],
     "title and header": "Survey, 2026\n\n" + ",".join(f"V{n}" for n in range(9)) + "\n" + CSV,
     "empty rows and columns": ",,,\n" + CSV.replace("\n", ",,\n\n") + ",,,,\n",
-    "pandas": ",0,1,2,3,4,5,6,7,8\n" + "".join(f"{n},{line}\n" for n, line in enumerate(CSV.split())),
+    "pandas": ",0,1,2,3,4,5,6,7,8\n"
+    + "".join(f"{n},{line}\n" for n, line in enumerate(CSV.split())),
     "column numbers": "0,1,2,3,4,5,6,7,8\n" + CSV,
     "row labels": "".join(f"row {n},{line}\n" for n, line in enumerate(CSV.split())),
 }
@@ -110,7 +127,10 @@ SAVED = {
 def test_a_csv_reads_the_same_however_it_was_saved(tmp_path, form):
     (tmp_path / "clean.csv").write_text(CSV)
     (tmp_path / "saved.csv").write_bytes(SAVED[form].encode())
-    assert load_terrain(tmp_path / "saved.csv", grid=9).csv() == load_terrain(tmp_path / "clean.csv", grid=9).csv()
+    assert (
+        load_terrain(tmp_path / "saved.csv", grid=9).csv()
+        == load_terrain(tmp_path / "clean.csv", grid=9).csv()
+    )
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -152,13 +172,17 @@ def test_oversized_and_ambiguous_files_are_refused(tmp_path):
     st.floats(1, 300),
 )
 def test_generated_ground_repeats_and_has_the_relief_asked_for(name, seed, size, relief):
-    terrain, again, other = (load_terrain(name, size, relief, 60, each) for each in (seed, seed, seed + 1))
+    terrain, again, other = (
+        load_terrain(name, size, relief, 60, each) for each in (seed, seed, seed + 1)
+    )
     assert (terrain.heights.min(), terrain.relief * 1000) == pytest.approx((0, relief))
     assert np.array_equal(terrain.heights, again.heights)
     assert name in ("slope", "steps") or not np.array_equal(terrain.heights, other.heights)
 
 
-@pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public terrain files are kept outside the repository")
+@pytest.mark.skipif(
+    not PUBLIC.is_dir(), reason="the public terrain files are kept outside the repository"
+)
 @pytest.mark.parametrize(
     ("name", "relief_over_width"),
     [
@@ -196,16 +220,24 @@ def test_a_dropped_probe_lands_at_the_same_height_in_every_engine(design):
         )
         body.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE)
         body.add_geom(size=[radius] * 3, conaffinity=0)
-        probes.append(pybullet.createMultiBody(0.05, ball, basePosition=(x, y, 0.1), useMaximalCoordinates=True, **on))
+        probes.append(
+            pybullet.createMultiBody(
+                0.05, ball, basePosition=(x, y, 0.1), useMaximalCoordinates=True, **on
+            )
+        )
     data = mujoco.MjData(model := spec.compile())
     mujoco.mj_step(model, data, 600)
     for _ in range(600):
         pybullet.stepSimulation(**on)
         landed = [pybullet.getBasePositionAndOrientation(probe, **on)[0][2] for probe in probes]
-        for probe, place, z in zip(probes, places, landed, strict=True):  # keep it from rolling away
+        for probe, place, z in zip(
+            probes, places, landed, strict=True
+        ):  # keep it from rolling away
             falling = pybullet.getBaseVelocity(probe, **on)[0][2]
             pybullet.resetBasePositionAndOrientation(probe, (*place, z), (0, 0, 0, 1), **on)
             pybullet.resetBaseVelocity(probe, (0, 0, falling), (0, 0, 0), **on)
     pybullet.disconnect(client)
-    assert [data.body(f"probe{index}").xpos[2] for index in range(5)] == pytest.approx(expected, abs=2e-4)
+    assert [data.body(f"probe{index}").xpos[2] for index in range(5)] == pytest.approx(
+        expected, abs=2e-4
+    )
     assert landed == pytest.approx(expected, abs=2e-4)

@@ -99,7 +99,9 @@ LONG_ISLAND = centred(984250, 2e5, 10)
         (None, centred(50, 50, 2), None, 20, 20, 10),
     ],
 )
-def test_distances_and_heights_follow_the_coordinate_system(tmp_path, crs, transform, unit, width_m, depth_m, relief_m):
+def test_distances_and_heights_follow_the_coordinate_system(
+    tmp_path, crs, transform, unit, width_m, depth_m, relief_m
+):
     expected = np.array([width_m, depth_m, relief_m]) * 4000 / max(width_m, depth_m)
     path = geotiff(tmp_path / "map.tif", crs, transform, unit)
     assert measures(path) == pytest.approx(expected, rel=2e-4)
@@ -131,7 +133,9 @@ def test_a_turned_raster_keeps_its_scale_and_faces_north(tmp_path, degrees):
         (None, centred(0.005, 0.005, 0.001), None, "mm of relief on a map"),
     ],
 )
-def test_a_raster_of_unknown_or_absurd_scale_asks_for_the_relief(tmp_path, crs, transform, unit, cause):
+def test_a_raster_of_unknown_or_absurd_scale_asks_for_the_relief(
+    tmp_path, crs, transform, unit, cause
+):
     path = geotiff(tmp_path / "map.tif", crs, transform, unit)
     with pytest.raises(StrandbeestError, match=f"{cause}.*--relief"):
         load_terrain(path)

@@ -25,7 +25,10 @@ def _blank(part: Part) -> cq.Shape:
     if part.label and (letters := lettering.letters(part)):
         floor = part.label.z - lettering.DEPTH
         blank = blank.cut(
-            *(cq.Solid.extrudeLinear(face(each, floor, 0.05), (0, 0, lettering.DEPTH)) for each in letters)
+            *(
+                cq.Solid.extrudeLinear(face(each, floor, 0.05), (0, 0, lettering.DEPTH))
+                for each in letters
+            )
         )
     return blank
 
@@ -39,4 +42,6 @@ def _raised(prism: Prism) -> cq.Solid:
     bottom = face(prism.outline, prism.bottom)
     if prism.taper == 1:
         return cq.Solid.extrudeLinear(bottom, (0, 0, prism.top - prism.bottom))
-    return cq.Solid.makeLoft([bottom.outerWire(), face(prism.outline_at(1), prism.top).outerWire()], ruled=True)
+    return cq.Solid.makeLoft(
+        [bottom.outerWire(), face(prism.outline_at(1), prism.top).outerWire()], ruled=True
+    )

@@ -48,9 +48,13 @@ app.add_typer(gait.app, name="gait")
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and idle threads spin
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # our matrices are tiny, and idle threads spin
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe is cp1252, and a user's path may not be
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a Windows pipe is cp1252, and a user's path may not be
     try:
         app(prog_name="strandbeest")
     except StrandbeestError as error:

@@ -7,7 +7,10 @@ from strandbeest.cli.common import AsJson, DesignPath, Engine, Settings
 
 
 def climb(
-    design: DesignPath = None, settings: Settings = None, engine: Engine = "mujoco", as_json: AsJson = False
+    design: DesignPath = None,
+    settings: Settings = None,
+    engine: Engine = "mujoco",
+    as_json: AsJson = False,
 ) -> None:
     """Find the steepest slope and the highest step that a design walks up."""
     from strandbeest.sim import climb
@@ -18,4 +21,6 @@ def climb(
     if as_json:
         common.print_json(asdict(limits))
     else:
-        print(f"In simulation it climbs a slope of {limits.slope_deg}° and a step of {limits.step_mm} mm.")
+        print(
+            f"In simulation it climbs a slope of {limits.slope_deg}° and a step of {limits.step_mm} mm."
+        )

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from strandbeest.errors import InputError
-from strandbeest.output.file import OutputFile
-from strandbeest.output.progress import Progress
+from strandbeest.files.file import OutputFile
+from strandbeest.progress import Progress
 
 if TYPE_CHECKING:
     from strandbeest.design.design import Design
@@ -25,22 +25,32 @@ TERRAIN_HELP = (
 )
 
 DesignPath = Annotated[
-    Path | None, typer.Argument(metavar="[DESIGN.toml]", help="Without one, the default walker.", show_default=False)
+    Path | None,
+    typer.Argument(
+        metavar="[DESIGN.toml]", help="Without one, the default walker.", show_default=False
+    ),
 ]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in --set lengths.m=14.")
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in --set lengths.m=14."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Engine = Annotated[str, typer.Option(metavar="NAME", help="mujoco, pybullet or reduced.")]
 TerrainSource = Annotated[str | None, typer.Option("--terrain", metavar="FILE", help=TERRAIN_HELP)]
 Size = Annotated[
-    float | None, typer.Option(metavar="MM", help="The terrain's longer side. By default 4000, or an STL's.")
+    float | None,
+    typer.Option(metavar="MM", help="The terrain's longer side. By default 4000, or an STL's."),
 ]
 Relief = Annotated[
-    float | None, typer.Option(metavar="MM", help="From its lowest point to its highest. By default the file's, or 20.")
+    float | None,
+    typer.Option(
+        metavar="MM", help="From its lowest point to its highest. By default the file's, or 20."
+    ),
 ]
 Grid = Annotated[int, typer.Option(metavar="N", help="The terrain has N × N heights.")]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Workers. By default, one for each core.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Workers. By default, one for each core.")
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 
@@ -68,17 +78,23 @@ def numbers(option: str, text: str, count: int | None = None) -> list[float]:
         found = [float(each) for each in text.split(",")]
         if count in (None, len(found)):
             return found
-    raise InputError(f"{option} {text}: should be {count or 'some'} numbers with a comma between them.")
+    raise InputError(
+        f"{option} {text}: should be {count or 'some'} numbers with a comma between them."
+    )
 
 
-def check_outputs(command: str, outputs: Mapping[str, tuple[Path | None, str]], *inputs: str | Path | None) -> None:
+def check_outputs(
+    command: str, outputs: Mapping[str, tuple[Path | None, str]], *inputs: str | Path | None
+) -> None:
     """Before any work. `outputs` gives each option's path and the endings that it may have."""
     read = tuple(Path(each) for each in inputs if each)
     for option, (path, endings) in outputs.items():
         if path is None:
             continue
         if path.suffix.lower() not in endings.split():
-            raise InputError(f"{option} {path}: the name should end in {' or '.join(endings.split())}.")
+            raise InputError(
+                f"{option} {path}: the name should end in {' or '.join(endings.split())}."
+            )
         OutputFile(path, command, read).require_free()
 
 
@@ -123,7 +139,11 @@ def shown_progress() -> Iterator[Progress]:
     with (
         _interrupts_remembered() as interrupts,
         bars.Progress(
-            *columns, console=console, transient=True, auto_refresh=False, disable=not sys.stderr.isatty()
+            *columns,
+            console=console,
+            transient=True,
+            auto_refresh=False,
+            disable=not sys.stderr.isatty(),
         ) as bar,
     ):
         task = bar.add_task("", total=1)
@@ -138,7 +158,11 @@ def shown_progress() -> Iterator[Progress]:
                 console.print(stage, markup=False, highlight=False, soft_wrap=True)
                 bar.reset(task, completed=done)  # type: ignore[arg-type]
             bar.update(task, completed=done, refresh=True)
-            if bar.disable and time.monotonic() - said_at > 5 and (left := bar.tasks[0].time_remaining):
+            if (
+                bar.disable
+                and time.monotonic() - said_at > 5
+                and (left := bar.tasks[0].time_remaining)
+            ):
                 said_at = time.monotonic()
                 console.print(f"  {done:.0%}, about {left:.0f} s left", highlight=False)
 

@@ -19,13 +19,16 @@ def deform(
         float | None, typer.Option(metavar="MM", help="Element size. By default, from the solid.")
     ] = None,
     wall: Annotated[
-        list[str] | None, typer.Option(metavar="PX,PY,PZ,NX,NY,NZ", help="Hold all behind this plane. Repeat it.")
+        list[str] | None,
+        typer.Option(metavar="PX,PY,PZ,NX,NY,NZ", help="Hold all behind this plane. Repeat it."),
     ] = None,
     force_density: Annotated[str, typer.Option(metavar="FX,FY,FZ", help="In N/m³.")] = "0,0,0",
-    gravity: Annotated[bool, typer.Option("--gravity", help="Add its own weight, along -z.")] = False,
-    out: Annotated[Path, typer.Option(metavar="FILE.vtu", help="For ParaView. A PNG goes beside it.")] = Path(
-        "deformed.vtu"
-    ),
+    gravity: Annotated[
+        bool, typer.Option("--gravity", help="Add its own weight, along -z.")
+    ] = False,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE.vtu", help="For ParaView. A PNG goes beside it.")
+    ] = Path("deformed.vtu"),
     as_json: AsJson = False,
 ) -> None:
     """Bend any solid under a steady load."""
@@ -41,16 +44,25 @@ def deform(
         made_of = Material(modulus, ratio, density)
     else:
         made_of = Material.named(material)
-    from strandbeest.study.bend import bend
+    from strandbeest.deform.bend import bend
 
     with common.shown_progress() as progress:
         summary = bend(
-            solid, made_of, walls, force, gravity=gravity, resolution_mm=resolution, out=out, progress=progress
+            solid,
+            made_of,
+            walls,
+            force,
+            gravity=gravity,
+            resolution_mm=resolution,
+            out=out,
+            progress=progress,
         )
     if as_json:
         common.print_json(summary)
     if not summary["valid"]:
-        raise CheckError(f"The result in {out} is outside the model's range: {' '.join(summary['faults'])}")
+        raise CheckError(
+            f"The result in {out} is outside the model's range: {' '.join(summary['faults'])}"
+        )
     if not as_json:
         where = ", ".join(f"{each:.1f}" for each in summary["max_stress_at_mm"])
         print(

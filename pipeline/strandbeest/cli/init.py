@@ -9,7 +9,9 @@ from strandbeest.cli.common import AsJson, Settings, design_from, print_json
 
 
 def init(
-    file: Annotated[Path, typer.Argument(metavar="[DESIGN.toml]", help="The file to write.")] = Path("design.toml"),
+    file: Annotated[
+        Path, typer.Argument(metavar="[DESIGN.toml]", help="The file to write.")
+    ] = Path("design.toml"),
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:

@@ -11,8 +11,12 @@ from strandbeest.cli.common import AsJson, DesignPath, Settings, design_from, pr
 def path(
     design: DesignPath = None,
     settings: Settings = None,
-    band: Annotated[float, typer.Option(metavar="MM", help="Stance is within this of the foot's lowest point.")] = 1.0,
-    foot: Annotated[str | None, typer.Option(metavar="PIN", help="A foot or a toe. By default the first foot.")] = None,
+    band: Annotated[
+        float, typer.Option(metavar="MM", help="Stance is within this of the foot's lowest point.")
+    ] = 1.0,
+    foot: Annotated[
+        str | None, typer.Option(metavar="PIN", help="A foot or a toe. By default the first foot.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure the foot's path, and how near the leg comes to jamming."""
@@ -23,7 +27,11 @@ def path(
     if as_json:
         print_json(asdict(figures))
         return
-    verdict = "" if figures.worst_play_mm < figures.jam_margin_mm else ": too much, so build will refuse it"
+    verdict = (
+        ""
+        if figures.worst_play_mm < figures.jam_margin_mm
+        else ": too much, so build will refuse it"
+    )
     others = [sole for sole in checked.linkage.soles if sole != figures.foot]
     choice = f"; --foot measures {' or '.join(others)}" if others else ""
     print_rows(

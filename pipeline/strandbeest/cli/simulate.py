@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 from strandbeest.cli import common
-from strandbeest.cli.common import AsJson, DesignPath, Engine, Grid, Relief, Seed, Settings, Size, TerrainSource
+from strandbeest.cli.common import (
+    AsJson,
+    DesignPath,
+    Engine,
+    Grid,
+    Relief,
+    Seed,
+    Settings,
+    Size,
+    TerrainSource,
+)
 
 
 def simulate(
@@ -18,17 +28,27 @@ def simulate(
         float | None, typer.Option(metavar="S", help="By default 10, or until the last waypoint.")
     ] = None,
     step: Annotated[float | None, typer.Option(metavar="S", help="The engine's time step.")] = None,
-    rpm: Annotated[str | None, typer.Option(metavar="L[,R]", help="Crank speeds; by default drive.rpm.")] = None,
-    waypoint: Annotated[list[str] | None, typer.Option(metavar="X,Y", help="Steer here, in m. Repeat it.")] = None,
+    rpm: Annotated[
+        str | None, typer.Option(metavar="L[,R]", help="Crank speeds; by default drive.rpm.")
+    ] = None,
+    waypoint: Annotated[
+        list[str] | None, typer.Option(metavar="X,Y", help="Steer here, in m. Repeat it.")
+    ] = None,
     terrain: TerrainSource = None,
     size: Size = None,
     relief: Relief = None,
     grid: Grid = 200,
     seed: Seed = 0,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the trajectory.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write the trajectory.")
+    ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Plot the run.")] = None,
-    animation: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Draw the run.")] = None,
-    viewer: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Replay the run in 3D.")] = None,
+    animation: Annotated[
+        Path | None, typer.Option(metavar="FILE.gif", help="Draw the run.")
+    ] = None,
+    viewer: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Replay the run in 3D.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Walk a design on flat or rough ground, and measure it."""
@@ -36,7 +56,11 @@ def simulate(
     from strandbeest.sim import simulate
 
     checked = common.design_from(design, settings)
-    pictures = {"--plot": (plot, common.PLOTS), "--animation": (animation, ".gif"), "--viewer": (viewer, ".html")}
+    pictures = {
+        "--plot": (plot, common.PLOTS),
+        "--animation": (animation, ".gif"),
+        "--viewer": (viewer, ".html"),
+    }
     common.check_outputs("simulate", {"--csv": (csv, ".csv"), **pictures}, terrain)
     ground = common.terrain_from(terrain, size, relief, grid, seed)
     with common.shown_progress() as progress:

@@ -14,12 +14,14 @@ def stress(
     design: DesignPath = None,
     settings: Settings = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path("stress"),
-    fineness: Annotated[float, typer.Option(help="Divides the size of the elements, to check convergence.")] = 1.0,
+    fineness: Annotated[
+        float, typer.Option(help="Divides the size of the elements, to check convergence.")
+    ] = 1.0,
     as_json: AsJson = False,
 ) -> None:
     """Work out how the links bend, in a walk and with a stalled motor, and the largest safe payload."""
     checked = common.design_from(design, settings)
-    from strandbeest.study.stress import stress
+    from strandbeest.deform.stress import stress
 
     with common.shown_progress() as progress:
         summary = stress.stress(checked, out, fineness, progress)
@@ -49,6 +51,10 @@ def _print_summary(summary: dict[str, Any], out: Path) -> None:
             f"  The whole leg's buckling factor is {summary[kind]['leg_buckling_factor']:.1f}.",
             *summary[kind]["faults"],
         )
-    print(f"\nThe links lie in {summary['layers']} layers, and the foot sags {summary['foot_sag_mm']:.2f} mm.")
-    print(f"The largest safe payload is {summary['max_payload_g']} g: with more, {summary['payload_limit']}.")
+    print(
+        f"\nThe links lie in {summary['layers']} layers, and the foot sags {summary['foot_sag_mm']:.2f} mm."
+    )
+    print(
+        f"The largest safe payload is {summary['max_payload_g']} g: with more, {summary['payload_limit']}."
+    )
     print(f"The stress maps are in {out / 'stress.html'}.")

@@ -7,7 +7,7 @@ import typer
 
 from strandbeest.cli import common
 from strandbeest.cli.common import AsJson, Grid, Relief, Seed, Size
-from strandbeest.output.file import OutputFile
+from strandbeest.files.file import OutputFile
 
 
 def terrain(
@@ -16,14 +16,18 @@ def terrain(
     relief: Relief = None,
     grid: Grid = 200,
     seed: Seed = 0,
-    out: Annotated[Path | None, typer.Option(metavar="GRID.csv", help="Write the heights, in mm.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="GRID.csv", help="Write the heights, in mm.")
+    ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw a map.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Turn a terrain file, or generated ground, into a grid of heights."""
     from strandbeest.sim.terrain.load import load_terrain
 
-    common.check_outputs("terrain", {"--out": (out, ".csv"), "--plot": (plot, common.PLOTS)}, source)
+    common.check_outputs(
+        "terrain", {"--out": (out, ".csv"), "--plot": (plot, common.PLOTS)}, source
+    )
     ground = load_terrain(source, size, relief, grid, seed)
     if out:
         OutputFile(out, "terrain").write(ground.csv())
@@ -31,7 +35,9 @@ def terrain(
         from strandbeest.report.plots import save_plot, terrain_plot
 
         save_plot(terrain_plot(ground), OutputFile(plot, "terrain"))
-    x, y, height = (round(metres * 1000, 6) for metres in (ground.size_x, ground.size_y, ground.relief))
+    x, y, height = (
+        round(metres * 1000, 6) for metres in (ground.size_x, ground.size_y, ground.relief)
+    )
     if as_json:
         common.print_json({"grid": grid, "size_x_mm": x, "size_y_mm": y, "relief_mm": height})
     else:

@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING, Any, NewType
 import numpy as np
 
 from strandbeest.arguments import Numbers, checked_types, require_type
-from strandbeest.deform.material import Material
-from strandbeest.deform.shapes import ON_SURFACE_MM, Shape, checked_numbers, checked_pose, transformed
+from strandbeest.arrays import Floats
+from strandbeest.deform.shapes import (
+    ON_SURFACE_MM,
+    Shape,
+    checked_numbers,
+    checked_pose,
+    transformed,
+)
 from strandbeest.errors import InputError, suggest
-from strandbeest.linkage.solver import Floats
+from strandbeest.fem.material import Material
 
 if TYPE_CHECKING:
-    from strandbeest.deform.fem.mesh import TetMesh
     from strandbeest.deform.state import State
+    from strandbeest.fem.mesh import TetMesh
 
 BodyId = NewType("BodyId", int)
 ForceField = Callable[[Floats, float], Numbers]
@@ -35,7 +41,11 @@ class RigidBody:
     def __post_init__(self) -> None:
         require_type("mass_g", self.mass_g, float)
         moments = checked_numbers("inertia_g_mm2", self.inertia_g_mm2, (3,))
-        if not 0 <= self.mass_g < 1e12 or 2 * moments.max() > moments.sum() * (1 + 1e-9) or moments.min() < 0:
+        if (
+            not 0 <= self.mass_g < 1e12
+            or 2 * moments.max() > moments.sum() * (1 + 1e-9)
+            or moments.min() < 0
+        ):
             raise InputError(
                 "No rigid body has that mass and inertia: none is negative, and any two moments exceed the third."
             )
@@ -99,7 +109,9 @@ class DeformableModel:
             if key in (body.id, body.name):
                 return body
         known = [each.name if isinstance(key, str) else str(each.id) for each in self.bodies]
-        raise InputError(f"This model has no body {key!r}. {suggest(str(key), known) if known else 'It is empty.'}")
+        raise InputError(
+            f"This model has no body {key!r}. {suggest(str(key), known) if known else 'It is empty.'}"
+        )
 
     @checked_types
     def register(
@@ -113,7 +125,8 @@ class DeformableModel:
         order: int = 2,
     ) -> BodyId:
         """`shape` is a CadQuery solid, a STEP file, a primitive or a `TetMesh`. Order 1 bends too little."""
-        from strandbeest.deform.fem import meshing
+        from strandbeest.deform.solids import solid_from
+        from strandbeest.fem import meshing
 
         self._require_open()
         material, pose = (
@@ -123,9 +136,11 @@ class DeformableModel:
         if (name := name or f"body{len(self)}") in self:
             raise InputError(f"This model already has a body named {name}.")
         if not isinstance(mesh := shape, meshing.TetMesh):
-            solid = meshing.solid_from(shape)
+            solid = solid_from(shape)
             mesh = meshing.mesh_solid(
-                solid, meshing.usual_resolution(solid) if resolution_mm is None else resolution_mm, order
+                solid,
+                meshing.usual_resolution(solid) if resolution_mm is None else resolution_mm,
+                order,
             )
         mesh = meshing.TetMesh(transformed(pose, mesh.points), mesh.cells.copy())
         mesh.points.flags.writeable = mesh.cells.flags.writeable = False
@@ -141,18 +156,28 @@ class DeformableModel:
             checked_numbers("A wall's normal", normal, (3,)),
         )
         if np.linalg.norm(outward) <= 1e-10:
-            raise InputError("A wall's normal is zero. Give the direction from the held side to the free one.")
-        behind = (self[body].mesh.points - point) @ outward / np.linalg.norm(outward) < -ON_SURFACE_MM / 1000
+            raise InputError(
+                "A wall's normal is zero. Give the direction from the held side to the free one."
+            )
+        behind = (self[body].mesh.points - point) @ outward / np.linalg.norm(
+            outward
+        ) < -ON_SURFACE_MM / 1000
         return self._tie(body, behind, WORLD)
 
     @checked_types
     def add_fixed_constraint(
-        self, body: BodyId | str, shape: Shape, pose: Numbers | None = None, rigid: RigidBody = WORLD
+        self,
+        body: BodyId | str,
+        shape: Shape,
+        pose: Numbers | None = None,
+        rigid: RigidBody = WORLD,
     ) -> Constraint:
         """Tie the vertices in or on `shape` to `rigid`. `pose` places the shape in the rigid body's frame."""
         self._require_open()
         inside = shape.contains(
-            transformed(np.linalg.inv(rigid.pose_at(0) @ checked_pose(pose)), self[body].mesh.points)
+            transformed(
+                np.linalg.inv(rigid.pose_at(0) @ checked_pose(pose)), self[body].mesh.points
+            )
         )
         if not inside.any():
             raise InputError(
@@ -183,7 +208,10 @@ class DeformableModel:
         return State(self)
 
     def _tie(self, body: BodyId | str, chosen: np.ndarray, rigid: RigidBody) -> Constraint:
-        if any(chosen[each.vertices].any() and each.rigid is not rigid for each in self.constraints_on(body)):
+        if any(
+            chosen[each.vertices].any() and each.rigid is not rigid
+            for each in self.constraints_on(body)
+        ):
             raise InputError(
                 f"A vertex of {self[body].name} would be tied to two rigid bodies. Keep their shapes apart."
             )

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from strandbeest.deform.fem.solvers import Factor
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
+from strandbeest.fem.solvers import Factor
 
 _MOST_ITERATIONS = 40
 _TOLERANCE = 1e-7
@@ -42,7 +42,9 @@ class Newton:
             return positions
         size, before, trusted = np.ptp(start, axis=0).max(), np.inf, positions
         for _ in range(_MOST_ITERATIONS):
-            change = None if self._factor is None else self._change(self._factor, imbalance(positions))
+            change = (
+                None if self._factor is None else self._change(self._factor, imbalance(positions))
+            )
             if change is None or not abs(change).max() < _SLOW * before:
                 # An old factor can badly mislead a stiff body that turns, so its last step is taken back.
                 positions, self._factor, self._factored_at = trusted, None, trusted
@@ -65,9 +67,15 @@ class Newton:
     def is_stable(self, stiffness: sparse.csr_array, unstressed: Floats) -> bool:
         """Whether the stiffness is positive. It is, with no new factor, if it is close to the `unstressed` one."""
         matrix = self.reduced(stiffness)
-        if self._factor and self._factored_at is not None and np.allclose(self._factored_at, unstressed, 0, 1e-9):
+        if (
+            self._factor
+            and self._factored_at is not None
+            and np.allclose(self._factored_at, unstressed, 0, 1e-9)
+        ):
             error = np.random.default_rng(0).normal(size=matrix.shape[0])
-            for _ in range(_PROBES):  # this dies away in every shape only if no shape has lost its stiffness
+            for _ in range(
+                _PROBES
+            ):  # this dies away in every shape only if no shape has lost its stiffness
                 error -= self._factor.solve(matrix @ error)
                 if abs(error).max() < _ROUNDING:
                     return True

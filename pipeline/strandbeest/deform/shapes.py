@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.linkage.solver import Floats
 
 ON_SURFACE_MM = 1e-6
 
@@ -66,7 +66,12 @@ class Ellipsoid(Shape):
         return (np.linalg.norm(points / astuple(self), axis=1) - 1) * min(astuple(self))
 
     def solid(self, cq: Any) -> Any:
-        return cq.Workplane().sphere(1).val().transformGeometry(cq.Matrix(np.diag([*astuple(self), 1.0]).tolist()))
+        return (
+            cq.Workplane()
+            .sphere(1)
+            .val()
+            .transformGeometry(cq.Matrix(np.diag([*astuple(self), 1.0]).tolist()))
+        )
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,9 @@ class Cylinder(Shape):
     length_mm: float
 
     def _beyond(self, points: Floats) -> Floats:
-        return np.maximum(np.hypot(*points.T[:2]) - self.radius_mm, abs(points[:, 2]) - self.length_mm / 2)
+        return np.maximum(
+            np.hypot(*points.T[:2]) - self.radius_mm, abs(points[:, 2]) - self.length_mm / 2
+        )
 
     def solid(self, cq: Any) -> Any:
         return cq.Workplane().cylinder(self.length_mm, self.radius_mm)
@@ -89,11 +96,19 @@ class Capsule(Shape):
     length_mm: float
 
     def _beyond(self, points: Floats) -> Floats:
-        return np.hypot(np.hypot(*points.T[:2]), np.maximum(abs(points[:, 2]) - self.length_mm / 2, 0)) - self.radius_mm
+        return (
+            np.hypot(np.hypot(*points.T[:2]), np.maximum(abs(points[:, 2]) - self.length_mm / 2, 0))
+            - self.radius_mm
+        )
 
     def solid(self, cq: Any) -> Any:
         radius, half = astuple(self)[0], self.length_mm / 2
-        side = cq.Workplane("XZ").moveTo(0, -half - radius).radiusArc((radius, -half), -radius).lineTo(radius, half)
+        side = (
+            cq.Workplane("XZ")
+            .moveTo(0, -half - radius)
+            .radiusArc((radius, -half), -radius)
+            .lineTo(radius, half)
+        )
         return side.radiusArc((0, half + radius), -radius).close().revolve(360, (0, 0), (0, 1))
 
 

@@ -9,18 +9,18 @@ import meshio
 import numpy as np
 
 from strandbeest.arguments import Numbers, checked_types
+from strandbeest.arrays import Floats
 from strandbeest.deform import statics
 from strandbeest.deform.dynamics import Stepper
-from strandbeest.deform.fem import laws
-from strandbeest.deform.fem.elements import Elements
-from strandbeest.deform.fem.mesh import TetMesh
 from strandbeest.deform.model import BodyId, DeformableModel, RigidBody
 from strandbeest.deform.newton import Newton
 from strandbeest.deform.shapes import checked_numbers
 from strandbeest.deform.system import System
 from strandbeest.errors import CheckError, InputError
-from strandbeest.linkage.solver import Floats
-from strandbeest.output.file import OutputFile
+from strandbeest.fem import laws
+from strandbeest.fem.elements import Elements
+from strandbeest.fem.mesh import TetMesh
+from strandbeest.files.file import OutputFile
 
 MOST_STRAIN = {"corotated": 0.2, "neo-hookean": 1.0, "linear": 0.05}
 """Where each law stops being a fair model. For the linear one, rotation counts as strain."""
@@ -33,7 +33,10 @@ class State:
 
     def __init__(self, model: DeformableModel) -> None:
         self.model, self.time_s, self._system = model, 0.0, System(model)
-        self._positions, self._velocities = self._system.start.copy(), np.zeros_like(self._system.start)
+        self._positions, self._velocities = (
+            self._system.start.copy(),
+            np.zeros_like(self._system.start),
+        )
         self._disabled: set[BodyId] = set()
         self._stepper: Stepper | None = None
         self._at_nodes = cache(lambda body: Elements.of(body.mesh, None))
@@ -82,11 +85,18 @@ class State:
 
     def bulk_motion(self, body: Key) -> tuple[Floats, Floats, Floats]:
         """The centre of mass in mm, its velocity, and the spin in rad/s of a rigid body with the same momentum."""
-        mass, points = self._system.blocks[self.model[body].id].mass[::3][:, ::3], self.positions_mm(body)
+        mass, points = (
+            self._system.blocks[self.model[body].id].mass[::3][:, ::3],
+            self.positions_mm(body),
+        )
         shares, velocities = mass.sum(axis=0) / mass.sum(), self.velocities_mm_s(body)
         arms = points - shares @ points
         spread, momentum = arms.T @ (mass @ arms), np.cross(arms, mass @ velocities).sum(axis=0)
-        return shares @ points, shares @ velocities, np.linalg.solve(np.trace(spread) * np.eye(3) - spread, momentum)
+        return (
+            shares @ points,
+            shares @ velocities,
+            np.linalg.solve(np.trace(spread) * np.eye(3) - spread, momentum),
+        )
 
     def stress_mpa(self, body: Key) -> Floats:
         """(vertex, 3, 3): the Cauchy stress, averaged over the cells at each vertex."""
@@ -101,8 +111,15 @@ class State:
         """Why the model does not hold in this state. It is empty if it does."""
         found = []
         for body in self.model.bodies:
-            material, f = body.material, self._system.blocks[body.id].elements.gradient(self.positions_mm(body.id))
-            strain = abs((f - np.eye(3)) if material.law == "linear" else np.linalg.svd(f, compute_uv=False) - 1).max()
+            material, f = (
+                body.material,
+                self._system.blocks[body.id].elements.gradient(self.positions_mm(body.id)),
+            )
+            strain = abs(
+                (f - np.eye(3))
+                if material.law == "linear"
+                else np.linalg.svd(f, compute_uv=False) - 1
+            ).max()
             if np.linalg.det(f).min() <= 0 or strain > MOST_STRAIN[material.law]:
                 found.append(
                     f"{body.name} strains by {strain:.0%}, "
@@ -126,7 +143,9 @@ class State:
     @checked_types
     def step(self, seconds: float, check: bool = True) -> None:
         self._stepper = self._stepper or Stepper(self._system, self._newton())
-        self._positions, self._velocities = self._stepper.step(self._positions, self._velocities, self.time_s, seconds)
+        self._positions, self._velocities = self._stepper.step(
+            self._positions, self._velocities, self.time_s, seconds
+        )
         self.time_s += seconds
         self._check(check)
 

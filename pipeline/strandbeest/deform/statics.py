@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from strandbeest.deform.fem.solvers import Factor
+from strandbeest.arrays import Floats
 from strandbeest.deform.newton import Newton
 from strandbeest.deform.system import System
 from strandbeest.errors import CheckError, InputError
-from strandbeest.linkage.solver import Floats
+from strandbeest.fem.solvers import Factor
 
 _SMALLEST_SHARE = 1 / 64
 
@@ -51,5 +51,13 @@ def frequencies_hz(system: System, newton: Newton, positions: Floats, count: int
     if not 1 <= count < min(100, mass.shape[0]):
         raise InputError(f"{count} frequencies: ask for 1 to {min(100, mass.shape[0]) - 1}.")
     inverse = LinearOperator(mass.shape, Factor(stiffness).solve, dtype=float)
-    squares = eigsh(stiffness, count, mass, 0, v0=np.ones(mass.shape[0]), OPinv=inverse, return_eigenvectors=False)
+    squares = eigsh(
+        stiffness,
+        count,
+        mass,
+        0,
+        v0=np.ones(mass.shape[0]),
+        OPinv=inverse,
+        return_eigenvectors=False,
+    )
     return np.sqrt(np.sort(squares)) / (2 * np.pi)

@@ -63,9 +63,13 @@ _N20 = Gearmotor(
     rear_room_mm=4,
 )
 MOTORS = {
-    "n20-100": replace(_N20, title="N20 gearmotor 100:1 6 V", free_rpm=130, stall_nm=0.073, gear_ratio=100),
+    "n20-100": replace(
+        _N20, title="N20 gearmotor 100:1 6 V", free_rpm=130, stall_nm=0.073, gear_ratio=100
+    ),
     "n20-150": _N20,
-    "n20-298": replace(_N20, title="N20 gearmotor 298:1 6 V", free_rpm=45, stall_nm=0.196, gear_ratio=298),
+    "n20-298": replace(
+        _N20, title="N20 gearmotor 298:1 6 V", free_rpm=45, stall_nm=0.196, gear_ratio=298
+    ),
     "tt-48": Gearmotor(
         title="TT gearmotor 48:1 6 V",
         free_rpm=200,

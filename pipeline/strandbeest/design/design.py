@@ -61,7 +61,10 @@ class Design:
     @cached_property
     def lengths(self) -> dict[str, float]:
         """In mm, after scaling."""
-        return {name: length * self.file.scale for name, length in (self.linkage.lengths | self.file.lengths).items()}
+        return {
+            name: length * self.file.scale
+            for name, length in (self.linkage.lengths | self.file.lengths).items()
+        }
 
     @property
     def legs(self) -> int:
@@ -74,7 +77,11 @@ class Design:
     @property
     def pin_phases_deg(self) -> tuple[float, ...]:
         given = self.file.drive.pin_phases_deg
-        return tuple(360 * pin / self.pins_per_crank for pin in range(self.pins_per_crank)) if given is None else given
+        return (
+            tuple(360 * pin / self.pins_per_crank for pin in range(self.pins_per_crank))
+            if given is None
+            else given
+        )
 
     @property
     def side_offset_deg(self) -> float:
@@ -109,23 +116,34 @@ class Design:
         """Each joint's own table comes first, then [joints.default], then the built-in values."""
         fits = {}
         for name, joint in self.linkage.joints.items():
-            values = {"clearance": FITS_MM["close"], "axial_play": LOOP_PLAY_MM if joint.closes_loop else 0.0}
+            values = {
+                "clearance": FITS_MM["close"],
+                "axial_play": LOOP_PLAY_MM if joint.closes_loop else 0.0,
+            }
             for table in ("default", name):
                 values |= self.file.joints.get(table, JointFit()).model_dump(exclude_none=True)
             fits[name] = Fit(
-                values["clearance"], values["axial_play"], values.get("tilt_deg", 0.0), values.get("axial_offset", 0.0)
+                values["clearance"],
+                values["axial_play"],
+                values.get("tilt_deg", 0.0),
+                values.get("axial_offset", 0.0),
             )
         return fits
 
     @cached_property
     def hole_clearances(self) -> dict[Hole, float]:
         """A hole that two joints share takes the larger clearance."""
-        return {hole: max(fit.clearance_mm for fit in self.fits_at(hole[1], hole[0])) for hole in self.linkage.holes}
+        return {
+            hole: max(fit.clearance_mm for fit in self.fits_at(hole[1], hole[0]))
+            for hole in self.linkage.holes
+        }
 
     def fits_at(self, pin: str, body: str | None = None) -> list[Fit]:
         """The fits of the joints on a pin, or of those that one body has there."""
         joints = self.linkage.joints.values()
-        return [self.fits[j.name] for j in joints if j.pin == pin and body in (None, j.parent, j.child)]
+        return [
+            self.fits[j.name] for j in joints if j.pin == pin and body in (None, j.parent, j.child)
+        ]
 
     def motion(self, angles: ArrayLike, mirrored: bool = False) -> Motion:
         return solve(self.linkage, self.lengths, angles, mirrored)
@@ -138,7 +156,9 @@ class Design:
     @cached_property
     def travel_per_turn_mm(self) -> float:
         """With no slip, for an anticlockwise turn seen from the right. Its sign says which way to drive."""
-        return no_slip_travel_mm(self.linkage, self.lengths, self.pin_phases_deg, self.foot_radius_mm)
+        return no_slip_travel_mm(
+            self.linkage, self.lengths, self.pin_phases_deg, self.foot_radius_mm
+        )
 
     def _name_faults(self) -> Iterator[str]:
         known = {"lengths": list(self.linkage.lengths), "joints": ["default", *self.linkage.joints]}

@@ -11,12 +11,14 @@ from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.schema import DesignFile
 from strandbeest.errors import InputError, suggest
+from strandbeest.files.toml import parse_toml, read_text, validate
 from strandbeest.linkage.files import BUILT_IN, parse_linkage
-from strandbeest.linkage.tables import parse_toml, read_text, validate
 
 
 @checked_types
-def load_design(path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None) -> Design:
+def load_design(
+    path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None
+) -> Design:
     """Read and check a design. With no path it is the default walker. `changes` is as in `{"lengths.m": 14}`."""
     return read_design(path, changes).checked()
 
@@ -43,11 +45,15 @@ def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] 
     return with_linkage(file, file.linkage, Path() if "linkage" in changes else folder, sources)
 
 
-def with_linkage(file: DesignFile, linkage: str, folder: Path = Path(), sources: Iterable[Path] = ()) -> Design:
+def with_linkage(
+    file: DesignFile, linkage: str, folder: Path = Path(), sources: Iterable[Path] = ()
+) -> Design:
     name = linkage.strip().lower()
     source = BUILT_IN.get(name, folder / linkage)
     if not source.is_file():
-        raise InputError(f"linkage = {linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}")
+        raise InputError(
+            f"linkage = {linkage} is neither a file nor built in. {suggest(name, BUILT_IN)}"
+        )
     file = file.model_copy(update={"linkage": name if name in BUILT_IN else str(source.resolve())})
     text = read_text(source)
     return Design(file, parse_linkage(text, source.name), text, (*sources, source.resolve()))

@@ -5,9 +5,9 @@ from pathlib import Path
 from strandbeest.design.design import Design
 from strandbeest.design.write import full_toml
 from strandbeest.errors import InputError
+from strandbeest.files.file import is_among
+from strandbeest.files.folder import OutputFolder
 from strandbeest.linkage.files import BUILT_IN
-from strandbeest.output.file import is_among
-from strandbeest.output.folder import OutputFolder
 
 RECORD = "design.toml"
 AS_BUILT = "design-as-built.toml"
@@ -31,7 +31,9 @@ def kit_record(design: Design, folder: OutputFolder) -> dict[str, bytes]:
     files = design_record(design, folder, RECORD)
     if folder.is_input(RECORD):
         record = files.pop(RECORD)
-        is_said = record in (folder.read(name) for name in (RECORD, AS_BUILT) if folder.is_input(name))
+        is_said = record in (
+            folder.read(name) for name in (RECORD, AS_BUILT) if folder.is_input(name)
+        )
         return files if is_said else files | {AS_BUILT: record}
     if RECORD in folder.manifest().files and folder.is_changed(RECORD):
         path = folder.path / RECORD

@@ -7,8 +7,8 @@ from pydantic import BeforeValidator, Field, StrictInt, StrictStr
 
 from strandbeest.design.catalogue import FITS_MM, MOTORS, RIGID_PLASTICS, SHOE_TREADS
 from strandbeest.errors import suggest
+from strandbeest.files.toml import Table
 from strandbeest.linkage.definition import Length
-from strandbeest.linkage.tables import Table
 
 FORMAT = 1
 LOOP_PLAY_MM = 0.3
@@ -34,12 +34,16 @@ def _fit_mm(value: Any) -> Any:
 
 def _known_format(value: Any) -> Any:
     if value != FORMAT:
-        raise ValueError(f"this release reads format {FORMAT}; a later format needs a later release")
+        raise ValueError(
+            f"this release reads format {FORMAT}; a later format needs a later release"
+        )
     return value
 
 
 def _key(default: Any, low: float, high: float, meaning: str) -> Any:
-    return Field(default, strict=True, ge=low, le=high, description=f"{meaning}; {low:g} to {high:g}")
+    return Field(
+        default, strict=True, ge=low, le=high, description=f"{meaning}; {low:g} to {high:g}"
+    )
 
 
 Degrees = Annotated[float, Field(strict=True, ge=-720, le=720)]
@@ -55,31 +59,45 @@ class JointFit(Table):
     clearance: Annotated[float | None, BeforeValidator(_fit_mm)] = _key(
         None, 0.05, 1.5, "on the diameter: close 0.2, normal 0.4, loose 0.6, or a number"
     )
-    axial_play: float | None = _key(None, 0, 3, "total end float; above 0 the joint is cylindrical, at 0 revolute")
+    axial_play: float | None = _key(
+        None, 0, 3, "total end float; above 0 the joint is cylindrical, at 0 revolute"
+    )
     tilt_deg: float | None = _key(None, -5, 5, "a fault for the model: the axis rolled about x")
-    axial_offset: float | None = _key(None, -2, 2, "a fault for the model: the joint shifted along its axis")
+    axial_offset: float | None = _key(
+        None, -2, 2, "a fault for the model: the joint shifted along its axis"
+    )
 
 
 class Printing(Table):
-    bed: tuple[BedSide, BedSide] = Field(default=(220, 220), description="the printer's bed, as [x, y]")
+    bed: tuple[BedSide, BedSide] = Field(
+        default=(220, 220), description="the printer's bed, as [x, y]"
+    )
     perimeters: int = _key(3, 1, 20, "walls round each outline")
     infill: float = _key(0.2, 0, 1, "as a fraction")
     layer_height: float = _key(0.2, 0.05, 0.35, "with a 0.4 nozzle")
     solid_layers: int = _key(3, 1, 50, "at the top and at the bottom")
-    hole_compensation: float = _key(0.1, 0, 0.6, "added to each hole's diameter in files for printing only")
+    hole_compensation: float = _key(
+        0.1, 0, 0.6, "added to each hole's diameter in files for printing only"
+    )
 
 
 class Cutting(Table):
-    kerf: float = _key(0.0, 0, 1, "the width that a laser or saw takes, allowed for in the links' DXF and SVG")
+    kerf: float = _key(
+        0.0, 0, 1, "the width that a laser or saw takes, allowed for in the links' DXF and SVG"
+    )
 
 
 class Drive(Table):
     motor: Annotated[str, _one_of(MOTORS)] = Field(default="n20-150", description=", ".join(MOTORS))
     rpm: float | None = _key(
-        None, 5, 200, "the speed controller's target; by default 60, or two thirds of a slow motor's free speed"
+        None,
+        5,
+        200,
+        "the speed controller's target; by default 60, or two thirds of a slow motor's free speed",
     )
     pin_phases_deg: tuple[Degrees, ...] | None = Field(
-        default=None, description="each crank pin's angle, from the motor outward; by default evenly spaced"
+        default=None,
+        description="each crank pin's angle, from the motor outward; by default evenly spaced",
     )
     side_offset_deg: Degrees | None = Field(
         default=None,
@@ -104,22 +122,33 @@ class Load(Table):
 
 class Friction(Table):
     ground: float = _key(0.8, 0.01, 2, "coefficient between foot and ground")
-    joint_torque_nm: float = _key(0.001, 0, 0.1, "dry friction in each hinge; an assumption, not a measurement")
+    joint_torque_nm: float = _key(
+        0.001, 0, 0.1, "dry friction in each hinge; an assumption, not a measurement"
+    )
 
 
 class DesignFile(Table):
     format: Annotated[StrictInt, BeforeValidator(_known_format)] = Field(
         default=FORMAT, description="of this file; optional"
     )
-    linkage: StrictStr = Field(default="jansen", description="a built-in linkage, or the path of a linkage file")
+    linkage: StrictStr = Field(
+        default="jansen", description="a built-in linkage, or the path of a linkage file"
+    )
     scale: float = Field(
-        default=1.0, strict=True, gt=0, description="multiplies the lengths, while screws stay M3; 25.4 for inches"
+        default=1.0,
+        strict=True,
+        gt=0,
+        description="multiplies the lengths, while screws stay M3; 25.4 for inches",
     )
     legs: StrictInt | None = Field(default=None, description="feet: 8, 12 or 16, on two cranks")
-    material: Annotated[str, _one_of(RIGID_PLASTICS)] = Field(default="pla", description=", ".join(RIGID_PLASTICS))
+    material: Annotated[str, _one_of(RIGID_PLASTICS)] = Field(
+        default="pla", description=", ".join(RIGID_PLASTICS)
+    )
     lengths: dict[str, Length] = Field(default={}, description="before scaling")
     links: Links = Links()
-    joints: dict[str, JointFit] = Field(default={}, description="one table a joint; [joints.default] sets them all")
+    joints: dict[str, JointFit] = Field(
+        default={}, description="one table a joint; [joints.default] sets them all"
+    )
     print: Printing = Printing()
     cut: Cutting = Cutting()
     drive: Drive = Drive()

@@ -10,9 +10,9 @@ from typing import Any
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.schema import DesignFile, JointFit
+from strandbeest.files.file import create_file
+from strandbeest.files.toml import Table
 from strandbeest.linkage.files import BUILT_IN
-from strandbeest.linkage.tables import Table
-from strandbeest.output.file import create_file
 
 
 def design_values(design: Design) -> dict[str, Any]:
@@ -21,7 +21,8 @@ def design_values(design: Design) -> dict[str, Any]:
     values["legs"] = design.legs
     values["lengths"] = design.linkage.lengths | design.file.lengths
     values["joints"] = {
-        name: dict(zip(JointFit.model_fields, astuple(fit), strict=True)) for name, fit in design.fits.items()
+        name: dict(zip(JointFit.model_fields, astuple(fit), strict=True))
+        for name, fit in design.fits.items()
     }
     values["drive"] |= {
         "rpm": design.rpm,
@@ -34,7 +35,9 @@ def design_values(design: Design) -> dict[str, Any]:
 def full_toml(design: Design, linkage: str) -> str:
     """A design file with nothing left to a default. `linkage` is what to call its linkage."""
     values = design_values(design) | {"linkage": linkage}
-    return "\n".join(["# Every value that was used. Lengths are in mm.", *_lines(DesignFile, values, values), ""])
+    return "\n".join(
+        ["# Every value that was used. Lengths are in mm.", *_lines(DesignFile, values, values), ""]
+    )
 
 
 def identity(design: Design) -> str:
@@ -52,7 +55,11 @@ def write_starter(design: Design, path: str | os.PathLike[str]) -> None:
         linkage = os.path.relpath(linkage, path.parent)
     given: dict[str, Any] = design.file.model_dump(exclude_none=True) | {"linkage": linkage}
     values: dict[str, Any] = design_values(design) | {"linkage": linkage}
-    default = dict.fromkeys(JointFit.model_fields, 0.0) | {"clearance": "close"} | given["joints"].get("default", {})
+    default = (
+        dict.fromkeys(JointFit.model_fields, 0.0)
+        | {"clearance": "close"}
+        | given["joints"].get("default", {})
+    )
     shown = {
         name: {key: value for key, value in fit.items() if value or key == "axial_play"}
         for name, fit in values["joints"].items()
@@ -62,12 +69,17 @@ def write_starter(design: Design, path: str | os.PathLike[str]) -> None:
     create_file(path, "\n".join([heading, *_lines(DesignFile, values, given), ""]).encode())
 
 
-def _lines(table: type[Table] | None, values: dict[str, Any], given: dict[str, Any]) -> Iterator[str]:
+def _lines(
+    table: type[Table] | None, values: dict[str, Any], given: dict[str, Any]
+) -> Iterator[str]:
     for key, value in values.items():
         field = table.model_fields[key] if table else None
         meaning = field.description if field else None
         if not isinstance(value, dict):
-            yield _commented(f"{'' if key in given else '# '}{key} = {json.dumps(value, ensure_ascii=False)}", meaning)
+            yield _commented(
+                f"{'' if key in given else '# '}{key} = {json.dumps(value, ensure_ascii=False)}",
+                meaning,
+            )
         elif key == "joints":
             yield f"\n# Joints: {meaning}."
             for index, (name, fit) in enumerate(value.items()):

@@ -9,7 +9,7 @@ from strandbeest.kit.checks.interference import check_interference
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.layout.machine import lay_out
-from strandbeest.kit.plan import plan_kit
+from strandbeest.kit.plan.plan import plan_kit
 
 CHECKS = (check_bed, check_ground, check_interference, check_nuts, check_screw_order)
 

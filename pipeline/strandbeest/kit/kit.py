@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike
 from strandbeest_parts.outline import moved
 from strandbeest_parts.part import Part
 
+from strandbeest.arrays import Floats, Points
 from strandbeest.design.design import Design
-from strandbeest.kit.plan import Plan
+from strandbeest.kit.plan.plan import Plan
 from strandbeest.linkage.definition import CRANK, FRAME
-from strandbeest.linkage.solver import Floats, Points
 
 SIDES = ("left", "right")
 
@@ -38,7 +38,13 @@ class Body:
         return f"{self.side}{self.leg or ''}_{self.role}".lstrip("_")
 
     def joined_to(self, role: str) -> "Body":
-        return Body(FRAME) if role == FRAME else Body(CRANK, self.side) if role == CRANK else replace(self, role=role)
+        return (
+            Body(FRAME)
+            if role == FRAME
+            else Body(CRANK, self.side)
+            if role == CRANK
+            else replace(self, role=role)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +109,11 @@ class Pieces:
 
     def taken(self, axis: str, *families: str) -> list[tuple[float, float]]:
         """How far out each piece of these families on an axis starts and ends."""
-        ranges = [piece.w_range() for piece in self.pieces if axis in piece.axes and piece.part.family in families]
+        ranges = [
+            piece.w_range()
+            for piece in self.pieces
+            if axis in piece.axes and piece.part.family in families
+        ]
         return [(-high, -low) for low, high in ranges]
 
 
@@ -135,8 +145,16 @@ class Kit:
     def describe(self, piece: Piece) -> str:
         """For messages, such as: j of left leg 1."""
         body = piece.body
-        owner = f"{body.side} leg {body.leg}" if body.leg else f"the {body.side} {body.role}".replace("  ", " ")
-        joint = [axis.split()[-1] for axis in piece.axes if axis.startswith("leg ") and len(piece.axes) == 1]
+        owner = (
+            f"{body.side} leg {body.leg}"
+            if body.leg
+            else f"the {body.side} {body.role}".replace("  ", " ")
+        )
+        joint = [
+            axis.split()[-1]
+            for axis in piece.axes
+            if axis.startswith("leg ") and len(piece.axes) == 1
+        ]
         return f"{piece.part.name}{''.join(f' at pin {pin}' for pin in joint)} of {owner}"
 
     def start_angle(self, side: str) -> float:
@@ -147,16 +165,30 @@ class Kit:
         angles = np.atleast_1d(crank_angles) + np.radians(body.phase_deg)
         return self.design.motion(angles, body.mirrored).pose(body.role)
 
-    def transforms(self, left: float | None = None, right: float | None = None) -> dict[Piece, Floats]:
+    def transforms(
+        self, left: float | None = None, right: float | None = None
+    ) -> dict[Piece, Floats]:
         """Each piece's 4 × 4 machine-from-part transform, in mm. By default the cranks are as they start."""
         given = {"left": left, "right": right, "": 0.0}
-        angles = {side: self.start_angle(side) if angle is None else angle for side, angle in given.items()}
+        angles = {
+            side: self.start_angle(side) if angle is None else angle
+            for side, angle in given.items()
+        }
         poses = {body: self.pose(body, angles[body.side]) for body in self.bodies}
         transforms = {}
         for piece in self.pieces:
             (origin,), (direction,) = poses[piece.body]
-            at, x, z = origin + direction * piece.at, direction * piece.turn, -1 if piece.flipped else 1
+            at, x, z = (
+                origin + direction * piece.at,
+                direction * piece.turn,
+                -1 if piece.flipped else 1,
+            )
             transforms[piece] = np.array(
-                [[x.real, -z * x.imag, 0, at.real], [x.imag, z * x.real, 0, at.imag], [0, 0, z, piece.w], [0, 0, 0, 1]]
+                [
+                    [x.real, -z * x.imag, 0, at.real],
+                    [x.imag, z * x.real, 0, at.imag],
+                    [0, 0, z, piece.w],
+                    [0, 0, 0, 1],
+                ]
             )
         return transforms

@@ -28,14 +28,22 @@ def assembly_steps(kit: Kit) -> list[Step]:
 
     def step(kind: Kind, pieces: list[Piece], legs: list[Piece]) -> Step:
         own = set(pieces)
-        fasteners = [each for each in order if (each.screw if each.nut_is_captive else each.nut) in own]
+        fasteners = [
+            each for each in order if (each.screw if each.nut_is_captive else each.nut) in own
+        ]
         return Step(kind, tuple(pieces), tuple(legs), tuple(fasteners))
 
     on_legs = [piece for piece in kit.pieces if piece.body.leg]
-    steps = [step("legs", [piece for piece in on_legs if piece.body.side == side], []) for side in SIDES]
+    steps = [
+        step("legs", [piece for piece in on_legs if piece.body.side == side], []) for side in SIDES
+    ]
     for kind, pieces in _on_the_frame(kit):
         steps.append(
-            step(kind, pieces, [piece for piece in on_legs if kind == "hang" and piece.step == pieces[0].step])
+            step(
+                kind,
+                pieces,
+                [piece for piece in on_legs if kind == "hang" and piece.step == pieces[0].step],
+            )
         )
     return steps
 
@@ -48,8 +56,12 @@ def _on_the_frame(kit: Kit) -> Iterator[tuple[Kind, list[Piece]]]:
         is_shim = piece.body.role == CRANK and piece.part.family == "shim" and piece.step < last
         return max(1, piece.step + is_shim)
 
-    for number, group in groupby(sorted((piece for piece in kit.pieces if not piece.body.leg), key=turn), turn):
+    for number, group in groupby(
+        sorted((piece for piece in kit.pieces if not piece.body.leg), key=turn), turn
+    ):
         pieces = list(group)
         named: dict[int, Kind] = {1: "middle", 2: "coupling", last: "close"}
-        between_webs: Kind = "bearing" if any(piece.part.family == "plate" for piece in pieces) else "hang"
+        between_webs: Kind = (
+            "bearing" if any(piece.part.family == "plate" for piece in pieces) else "hang"
+        )
         yield named.get(number, between_webs if number % 2 else "web"), pieces

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from strandbeest.compiled import compiled, inlined
 from strandbeest.linkage import solver
 from strandbeest.linkage.definition import Linkage
-from strandbeest.output.compiled import compiled, inlined
 
 ANGLES, FINE_ANGLES = 360, 3600
 _BLOCK = 128
@@ -27,7 +27,11 @@ _in_line = inlined(solver.in_line)
 def size_names(linkage: Linkage) -> list[str]:
     """The length behind each size that the solver uses: the crank, then two for each pivot and for each pin."""
     names = [linkage.crank, *(name for place in linkage.pivots.values() for name in place)]
-    return names + [name for rule in linkage.pins.values() for name in rule.distances or (rule.along or "0", rule.left)]
+    return names + [
+        name
+        for rule in linkage.pins.values()
+        for name in rule.distances or (rule.along or "0", rule.left)
+    ]
 
 
 def sizes_of(linkage: Linkage, lengths: Mapping[str, Any], count: int) -> Singles:
@@ -49,7 +53,9 @@ def measure_paths(linkage: Linkage, sizes: Singles, band_mm: float) -> dict[str,
     return found
 
 
-def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -> dict[str, np.ndarray]:
+def _measure_at(
+    angles: int, linkage: Linkage, sizes: Singles, band_mm: float
+) -> dict[str, np.ndarray]:
     rules, count = [], sizes.shape[1]
     for pin, rule in linkage.pins.items():
         side = {"left": 1, "right": -1, None: 0}[rule.side]
@@ -58,7 +64,13 @@ def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -
     crank = np.exp(1j * solver.whole_turn(angles))
     turn = np.array([crank.real, crank.imag], np.float32)
     foot_paths(
-        sizes, np.array(rules), linkage.pin_names.index(linkage.feet[0]), turn, np.float32(band_mm), figures, spans
+        sizes,
+        np.array(rules),
+        linkage.pin_names.index(linkage.feet[0]),
+        turn,
+        np.float32(band_mm),
+        figures,
+        spans,
     )
 
     # How near a dyad comes to jamming depends only on the least and the greatest distance between its ends.
@@ -66,7 +78,9 @@ def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -
     moving = [list(linkage.pins).index(dyad.pin) for dyad in linkage.dyads]
     darts = np.array([[bool(set(dyad.base) & set(linkage.pins))] for dyad in linkage.dyads])
     with np.errstate(all="ignore"):
-        margins = np.minimum(first + second - np.sqrt(spans[1]), np.sqrt(spans[0]) - abs(first - second))
+        margins = np.minimum(
+            first + second - np.sqrt(spans[1]), np.sqrt(spans[0]) - abs(first - second)
+        )
         cosines = abs(first[moving] ** 2 + second[moving] ** 2 - spans[:, moving]) / (
             2 * first[moving] * second[moving]
         )
@@ -75,7 +89,11 @@ def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -
         meets = (margins > 0) | (is_rigid & solver.is_in_line(margins, first + second))
         jams = ~np.where(is_offset, spans[0] > 0, meets)
         return dict(
-            zip(("width_mm", "height_mm", "stance_fraction", "stride_mm", "leg_height_mm"), figures, strict=True)
+            zip(
+                ("width_mm", "height_mm", "stance_fraction", "stride_mm", "leg_height_mm"),
+                figures,
+                strict=True,
+            )
         ) | {
             "min_transmission_deg": np.degrees(np.arccos(np.minimum(1, cosines.max(axis=(0, 1))))),
             "jam_margin_mm": margins[moving].min(axis=0),
@@ -87,7 +105,13 @@ def _measure_at(angles: int, linkage: Linkage, sizes: Singles, band_mm: float) -
 
 @compiled
 def foot_paths(
-    sizes: Singles, rules: np.ndarray, foot: int, turn: Singles, band: float, figures: Singles, spans: Singles
+    sizes: Singles,
+    rules: np.ndarray,
+    foot: int,
+    turn: Singles,
+    band: float,
+    figures: Singles,
+    spans: Singles,
 ) -> None:
     """`sizes` has a row for the crank, then two for each pivot and each rule.
 
@@ -95,11 +119,23 @@ def foot_paths(
     fixed = (len(sizes) - 1) // 2 - len(rules) + 2
     # No inner loop reads one row of an array and writes another: only then does the compiler vectorise them.
     own, found = np.empty((len(sizes), _BLOCK), np.float32), np.empty((5, _BLOCK), np.float32)
-    x, y = np.zeros((fixed + len(rules), _BLOCK), np.float32), np.zeros((fixed + len(rules), _BLOCK), np.float32)
+    x, y = (
+        np.zeros((fixed + len(rules), _BLOCK), np.float32),
+        np.zeros((fixed + len(rules), _BLOCK), np.float32),
+    )
     new_x, new_y = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.float32)
-    least, most = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
-    along, across = np.empty((len(rules), _BLOCK), np.float32), np.empty((len(rules), _BLOCK), np.float32)
-    foot_x, foot_y = np.empty((turn.shape[1], _BLOCK), np.float32), np.empty((turn.shape[1], _BLOCK), np.float32)
+    least, most = (
+        np.empty((len(rules), _BLOCK), np.float32),
+        np.empty((len(rules), _BLOCK), np.float32),
+    )
+    along, across = (
+        np.empty((len(rules), _BLOCK), np.float32),
+        np.empty((len(rules), _BLOCK), np.float32),
+    )
+    foot_x, foot_y = (
+        np.empty((turn.shape[1], _BLOCK), np.float32),
+        np.empty((turn.shape[1], _BLOCK), np.float32),
+    )
     for start in range(0, sizes.shape[1], _BLOCK):
         # A short last block is padded, so that a design's figures never depend on its place in the sweep.
         for row in range(len(sizes)):
@@ -115,7 +151,12 @@ def foot_paths(
             for i in range(_BLOCK):
                 x[1, i], y[1, i] = own[0, i] * cosine, own[0, i] * sine
             for rule in range(len(rules)):
-                one, other, pin, side = rules[rule, 0], rules[rule, 1], fixed + rule, np.float32(rules[rule, 2])
+                one, other, pin, side = (
+                    rules[rule, 0],
+                    rules[rule, 1],
+                    fixed + rule,
+                    np.float32(rules[rule, 2]),
+                )
                 # A pin on a rigid link stays where the first angle found it, along and across its base.
                 solved = _BLOCK if angle == 0 or not rules[rule, 3] else 0
                 for i in range(_BLOCK - solved):
@@ -126,7 +167,9 @@ def foot_paths(
                     east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
                     least[rule, i] = np.minimum(east * east + north * north, least[rule, i])
                     most[rule, i] = np.maximum(east * east + north * north, most[rule, i])
-                    east, north = _circles_meet(east, north, own[2 * pin - 3, i], own[2 * pin - 2, i], side)
+                    east, north = _circles_meet(
+                        east, north, own[2 * pin - 3, i], own[2 * pin - 2, i], side
+                    )
                     new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
                 for i in range(solved if side and rules[rule, 3] else 0):
                     east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
@@ -137,7 +180,9 @@ def foot_paths(
                 for i in range(0 if side else solved):
                     east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
                     least[rule, i] = east * east + north * north
-                    east, north = _offset_from(east, north, own[2 * pin - 3, i], own[2 * pin - 2, i])
+                    east, north = _offset_from(
+                        east, north, own[2 * pin - 3, i], own[2 * pin - 2, i]
+                    )
                     new_x[i], new_y[i] = x[one, i] + east, y[one, i] + north
                 for i in range(0 if angle else _BLOCK):
                     east, north = x[other, i] - x[one, i], y[other, i] - y[one, i]
@@ -182,5 +227,9 @@ def _measure(x: Singles, y: Singles, band: float, found: Singles) -> None:
             first[i] = np.minimum(np.minimum(entry, exit_) if touches else first[i], first[i])
             last[i] = np.maximum(np.maximum(entry, exit_) if touches else last[i], last[i])
     for i in range(_BLOCK):
-        found[0, i], found[1, i], found[2, i] = east[i] - west[i], high[i] - low[i], down[i] / len(x)
+        found[0, i], found[1, i], found[2, i] = (
+            east[i] - west[i],
+            high[i] - low[i],
+            down[i] / len(x),
+        )
         found[3, i], found[4, i] = last[i] - first[i], -low[i]

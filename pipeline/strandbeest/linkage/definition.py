@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr, StringConstraints
 
-from strandbeest.linkage.tables import Table
+from strandbeest.files.toml import Table
 
 FRAME, CRANK = "frame", "crank"
 AXIS, CRANK_PIN = "O", "M"
@@ -69,7 +69,9 @@ class Linkage(Table):
     lengths: dict[Name, Length] = Field(max_length=100)
     pivots: dict[PinName, tuple[Signed, Signed]] = Field(min_length=1, max_length=6)
     pins: dict[PinName, PinRule] = Field(max_length=30)
-    links: dict[Name, Annotated[tuple[PinName, ...], Field(min_length=2, max_length=6)]] = Field(max_length=14)
+    links: dict[Name, Annotated[tuple[PinName, ...], Field(min_length=2, max_length=6)]] = Field(
+        max_length=14
+    )
 
     @cached_property
     def bodies(self) -> dict[str, tuple[str, ...]]:
@@ -96,7 +98,11 @@ class Linkage(Table):
         for pin, rule in self.pins.items():
             if rule.distances and not self.is_rigid(pin):
                 first, second = (self.bodies_with(pin, end)[0] for end in rule.base)
-                name = f"{second}-{first}" if f"{second}-{first}" in self.joints else f"{first}-{second}"
+                name = (
+                    f"{second}-{first}"
+                    if f"{second}-{first}" in self.joints
+                    else f"{first}-{second}"
+                )
                 dyads.append(Dyad(pin, rule.base, (first, second), rule.distances, name))
         return tuple(dyads)
 
@@ -108,13 +114,20 @@ class Linkage(Table):
     @cached_property
     def holes(self) -> tuple[Hole, ...]:
         """Every hole with a running fit. Crank pins and pivot rods are fast in their own body."""
-        in_links = [(link, pin) for link, pins in self.links.items() for pin in pins if len(self.bodies_with(pin)) > 1]
+        in_links = [
+            (link, pin)
+            for link, pins in self.links.items()
+            for pin in pins
+            if len(self.bodies_with(pin)) > 1
+        ]
         return ((FRAME, AXIS), *in_links)
 
     @cached_property
     def positive_lengths(self) -> frozenset[str]:
         """The lengths that are distances. The rest are coordinates, and may be zero or negative."""
-        return frozenset([self.crank, *(name for rule in self.pins.values() for name in rule.distances or ())])
+        return frozenset(
+            [self.crank, *(name for rule in self.pins.values() for name in rule.distances or ())]
+        )
 
     @property
     def hands(self) -> tuple[bool, ...]:

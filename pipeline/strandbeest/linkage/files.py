@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from strandbeest.errors import InputError, suggest
+from strandbeest.files.toml import parse_toml, validate
 from strandbeest.linkage.definition import AXIS, CRANK, CRANK_PIN, FRAME, Linkage
-from strandbeest.linkage.tables import parse_toml, validate
 
 BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "data").glob("*.toml"))}
 
@@ -67,7 +67,10 @@ def _joint_faults(linkage: Linkage) -> Iterator[str]:
         parent, _, child = name.partition("-")
         if parent not in linkage.bodies or child not in linkage.links:
             yield f"joint {name} should be a body, a dash and a link. The bodies are {', '.join(linkage.bodies)}."
-        elif len(set(linkage.bodies[parent]) & set(linkage.bodies[child])) != 1 or names.count(name) > 1:
+        elif (
+            len(set(linkage.bodies[parent]) & set(linkage.bodies[child])) != 1
+            or names.count(name) > 1
+        ):
             yield f"joint {name} should be listed once, and {parent} and {child} should share exactly one pin."
         elif name in linkage.tree_joints:
             if parent not in reached or child in reached:

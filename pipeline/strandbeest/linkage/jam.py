@@ -4,12 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import JamError
 from strandbeest.linkage.definition import CRANK, FRAME, Dyad, Hole, Linkage
-from strandbeest.linkage.solver import Floats, Motion, slackness
+from strandbeest.linkage.solver import Motion, slackness
 
 
-def _triangle(motion: Motion, base: tuple[str, str], distances: tuple[str, str]) -> tuple[Floats, float, float]:
+def _triangle(
+    motion: Motion, base: tuple[str, str], distances: tuple[str, str]
+) -> tuple[Floats, float, float]:
     return (
         np.abs(motion.pins[base[1]] - motion.pins[base[0]]),
         motion.lengths[distances[0]],
@@ -26,7 +29,9 @@ def jam_margin_mm(motion: Motion, dyad: Dyad) -> Floats:
 def transmission_deg(motion: Motion, dyad: Dyad) -> Floats:
     """At each angle, the acute angle between the dyad's two links."""
     span, first, second = _triangle(motion, dyad.base, dyad.distances)
-    return np.degrees(np.arccos(np.minimum(1, abs(first**2 + second**2 - span**2) / (2 * first * second))))
+    return np.degrees(
+        np.arccos(np.minimum(1, abs(first**2 + second**2 - span**2) / (2 * first * second)))
+    )
 
 
 def loop_holes(linkage: Linkage, dyad: Dyad) -> list[Hole]:
@@ -41,7 +46,11 @@ def loop_holes(linkage: Linkage, dyad: Dyad) -> list[Hole]:
                 if onward not in routes:
                     routes[onward] = [*routes[pin], (body, pin), (body, onward)]
                     queue.append(onward)
-    own = [(link, pin) for link, end in zip(dyad.links, dyad.base, strict=True) for pin in (end, dyad.pin)]
+    own = [
+        (link, pin)
+        for link, end in zip(dyad.links, dyad.base, strict=True)
+        for pin in (end, dyad.pin)
+    ]
     return [hole for hole in own + routes[dyad.base[1]] if hole in linkage.holes]
 
 
@@ -55,11 +64,16 @@ def require_whole_turn(motion: Motion) -> None:
         if not np.isnan(motion.pins[pin]).any():
             continue
         if not rule.distances:
-            raise JamError(f"The linkage cannot turn: {' and '.join(rule.base)} meet, so pin {pin} has no place.")
+            raise JamError(
+                f"The linkage cannot turn: {' and '.join(rule.base)} meet, so pin {pin} has no place."
+            )
         span, first, second = _triangle(motion, rule.base, rule.distances)
         keys = [f"lengths.{name}" for name in rule.distances]
         if span.max() - (first + second) > abs(first - second) - span.min():
-            worst, need = span.argmax(), f"{keys[0]} + {keys[1]} is {first + second:.2f} mm and must be more"
+            worst, need = (
+                span.argmax(),
+                f"{keys[0]} + {keys[1]} is {first + second:.2f} mm and must be more",
+            )
         else:
             worst, need = (
                 span.argmin(),
@@ -81,7 +95,9 @@ def require_whole_turn(motion: Motion) -> None:
 
 def _changed_lengths(motion: Motion) -> str:
     """Points at the likely cause: the lengths out of proportion with the linkage's own."""
-    ratios = {name: motion.lengths[name] / own for name, own in motion.linkage.lengths.items() if own}
+    ratios = {
+        name: motion.lengths[name] / own for name, own in motion.linkage.lengths.items() if own
+    }
     scale = np.median(list(ratios.values()))
     changed = [f"lengths.{name}" for name, ratio in ratios.items() if not np.isclose(ratio, scale)]
     return f" Changed from the linkage's own: {', '.join(changed)}." if changed else ""
@@ -93,7 +109,11 @@ def require_room_for_play(motion: Motion, clearances: Mapping[Hole, float]) -> N
         margin, play = jam_margin_mm(motion, dyad).min(), worst_play_mm(linkage, dyad, clearances)
         if play >= margin:
             holes = loop_holes(linkage, dyad)
-            joints = [j.name for j in linkage.joints.values() if {(j.parent, j.pin), (j.child, j.pin)} & set(holes)]
+            joints = [
+                j.name
+                for j in linkage.joints.values()
+                if {(j.parent, j.pin), (j.child, j.pin)} & set(holes)
+            ]
             raise JamError(
                 f"The leg could jam at {dyad.name}: the worst-case play round that loop is {play:.2f} mm and its jam "
                 f"margin only {margin:.2f} mm. Set joints.NAME.clearance to under {2 * margin / len(holes):.2f} on "

@@ -29,12 +29,19 @@ class Mobility:
 
 
 def count_mobility(
-    linkage: Linkage, lengths: Mapping[str, float], with_play: Collection[str], legs: int, cranks: int, free_base: bool
+    linkage: Linkage,
+    lengths: Mapping[str, float],
+    with_play: Collection[str],
+    legs: int,
+    cranks: int,
+    free_base: bool,
 ) -> Mobility:
     """`with_play` names the linkage's cylindrical joints. `non_redundant` and `min_dof` follow Simscape Multibody."""
     units, spare = divmod(legs, len(linkage.feet))
     if spare or not 1 <= legs <= MAX_LEGS:
-        raise InputError(f"--legs {legs}: should be a multiple of {len(linkage.feet)}, from 1 to {MAX_LEGS}.")
+        raise InputError(
+            f"--legs {legs}: should be a multiple of {len(linkage.feet)}, from 1 to {MAX_LEGS}."
+        )
     if not 1 <= cranks <= units:
         raise InputError(f"--cranks {cranks}: each crank needs a leg, so give 1 to {units}.")
     joints, places, sliding = _machine(linkage, lengths, with_play, units, cranks)
@@ -43,16 +50,23 @@ def count_mobility(
 
     # A column for each joint's turn and each slide; six rows say that the motions round a loop add up to nothing.
     # Every axis is z, so a turn at (x, y) is the twist (0, 0, 1; y, -x, 0) and a slide is (0, 0, 0; 0, 0, 1).
-    twists = [(joint.name, [0, 0, 1, places[joint.name].imag, -places[joint.name].real, 0]) for joint in joints]
+    twists = [
+        (joint.name, [0, 0, 1, places[joint.name].imag, -places[joint.name].real, 0])
+        for joint in joints
+    ]
     twists += [(name, [0, 0, 0, 0, 0, 1]) for name in sliding]
     signs = np.array([[loop.get(name, 0) for name, _ in twists] for loop in loops])
-    jacobian = (signs[:, None, :] * np.array([twist for _, twist in twists]).T).reshape(-1, len(twists))
+    jacobian = (signs[:, None, :] * np.array([twist for _, twist in twists]).T).reshape(
+        -1, len(twists)
+    )
     planar_rank = int(np.linalg.matrix_rank(jacobian[:, : len(joints)]))
     slide_rank = int(np.linalg.matrix_rank(jacobian[:, len(joints) :])) if sliding else 0
 
     base_dof = 6 if free_base else 0
     in_tree = len(joints) - len(loops)
-    non_redundant = planar_rank - len(loops) + (len(binding) if free_base else 0)  # less each cut joint's own turn
+    non_redundant = (
+        planar_rank - len(loops) + (len(binding) if free_base else 0)
+    )  # less each cut joint's own turn
     return Mobility(
         bodies=in_tree + free_base,
         joints=len(joints),
@@ -67,7 +81,11 @@ def count_mobility(
 
 
 def _machine(
-    linkage: Linkage, lengths: Mapping[str, float], with_play: Collection[str], units: int, cranks: int
+    linkage: Linkage,
+    lengths: Mapping[str, float],
+    with_play: Collection[str],
+    units: int,
+    cranks: int,
 ) -> tuple[list[Joint], dict[str, complex], list[str]]:
     """Every joint of every leg, where it is, and which ones slide. The legs are dealt out to the cranks in turn."""
     joints, places, sliding = {}, {}, {}
@@ -77,7 +95,9 @@ def _machine(
         body = {FRAME: FRAME, CRANK: crank} | {link: f"{leg}_{link}" for link in linkage.links}
         for joint in linkage.joints.values():
             name = f"{crank if joint.child == CRANK else leg}_{joint.name}"
-            joints[name] = replace(joint, name=name, parent=body[joint.parent], child=body[joint.child])
+            joints[name] = replace(
+                joint, name=name, parent=body[joint.parent], child=body[joint.child]
+            )
             places[name] = complex(motion.pins[joint.pin][0])
             sliding[name] = joint.name in with_play
     return list(joints.values()), places, [name for name, slides in sliding.items() if slides]

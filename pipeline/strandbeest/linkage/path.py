@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from strandbeest.arrays import Points
 from strandbeest.errors import InputError
 from strandbeest.linkage.definition import Hole, Linkage
 from strandbeest.linkage.jam import jam_margin_mm, transmission_deg, worst_play_mm
-from strandbeest.linkage.solver import Motion, Points, solve, whole_turn
+from strandbeest.linkage.solver import Motion, solve, whole_turn
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,14 @@ class PathFigures:
 
 def check_band(band_mm: float) -> None:
     if not 0 < band_mm <= 2000:
-        raise InputError(f"--band {band_mm}: the stance band should be above 0 and up to 2000 mm, such as 1.")
+        raise InputError(
+            f"--band {band_mm}: the stance band should be above 0 and up to 2000 mm, such as 1."
+        )
 
 
-def measure_path(motion: Motion, clearances: Mapping[Hole, float], band_mm: float, sole: str) -> PathFigures:
+def measure_path(
+    motion: Motion, clearances: Mapping[Hole, float], band_mm: float, sole: str
+) -> PathFigures:
     """Measure a foot or a toe over a whole turn. It is in stance while within `band_mm` of its lowest point."""
     check_band(band_mm)
     linkage = motion.linkage
@@ -47,7 +52,9 @@ def measure_path(motion: Motion, clearances: Mapping[Hole, float], band_mm: floa
         height_mm=float(np.ptp(foot.imag)),
         stance_fraction=fraction,
         stride_mm=stride,
-        min_transmission_deg=min(float(transmission_deg(motion, dyad).min()) for dyad in linkage.dyads),
+        min_transmission_deg=min(
+            float(transmission_deg(motion, dyad).min()) for dyad in linkage.dyads
+        ),
         jam_margin_mm=margins[tightest],
         worst_play_mm=worst_play_mm(linkage, tightest, clearances),
         tightest_joint=tightest.name,
@@ -63,12 +70,17 @@ def _stance(foot: Points, level: float) -> tuple[float, float]:
     crosses = down != down_next
     share = (level - foot.imag[crosses]) / (onward - foot).imag[crosses]
     steps = (down & down_next).sum() + np.where(down[crosses], share, 1 - share).sum()
-    covered = np.concatenate([foot.real[down], (foot[crosses] + share * (onward - foot)[crosses]).real])
+    covered = np.concatenate(
+        [foot.real[down], (foot[crosses] + share * (onward - foot)[crosses]).real]
+    )
     return float(steps / len(foot)), float(np.ptp(covered))
 
 
 def no_slip_travel_mm(
-    linkage: Linkage, lengths: Mapping[str, float], phases_deg: Sequence[float], foot_radius_mm: float
+    linkage: Linkage,
+    lengths: Mapping[str, float],
+    phases_deg: Sequence[float],
+    foot_radius_mm: float,
 ) -> float:
     """How far one side goes along +x in an anticlockwise turn if its lowest foot rolls without slipping."""
     heights, advances = [], []
@@ -81,4 +93,6 @@ def no_slip_travel_mm(
                 heights.append((centre + onward).imag)
                 rolled = foot_radius_mm * np.angle(np.roll(direction, -1) / direction)
                 advances.append(-(onward - centre).real - rolled)
-    return float(np.take_along_axis(np.array(advances), np.argmin(heights, axis=0)[None], axis=0).sum())
+    return float(
+        np.take_along_axis(np.array(advances), np.argmin(heights, axis=0)[None], axis=0).sum()
+    )

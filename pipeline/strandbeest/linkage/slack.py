@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from strandbeest.arrays import Floats, Points
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME, Hole
 from strandbeest.linkage.jam import jam_margin_mm, worst_play_mm
-from strandbeest.linkage.solver import Floats, Motion, Points
+from strandbeest.linkage.solver import Motion
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ def leg_slack(motion: Motion, clearances: Mapping[Hole, float]) -> dict[str, Sla
     """Invert the constraint Jacobian with the crank angle held. Each hole gives two equations."""
     linkage, count = motion.linkage, len(motion.angles)
     column = {link: 2 + 3 * index for index, link in enumerate(linkage.links)}
-    pin_column = {pin: 2 + 3 * len(column) + 2 * index for index, pin in enumerate(linkage.screw_pins)}
+    pin_column = {
+        pin: 2 + 3 * len(column) + 2 * index for index, pin in enumerate(linkage.screw_pins)
+    }
     pin_column[CRANK_PIN] = 0  # the crank only shifts, so its pin moves as it does
     size = 2 * len(linkage.holes)
     jacobian = np.zeros((count, size, size))
@@ -57,7 +60,10 @@ def leg_slack(motion: Motion, clearances: Mapping[Hole, float]) -> dict[str, Sla
         rows, start = jacobian[:, 2 * index : 2 * index + 2], column.get(body, 0)
         rows[:, :, start : start + 2] = np.eye(2)
         if body != FRAME:
-            rows[:, 0, start + 2], rows[:, 1, start + 2] = -motion.pins[pin].imag, motion.pins[pin].real
+            rows[:, 0, start + 2], rows[:, 1, start + 2] = (
+                -motion.pins[pin].imag,
+                motion.pins[pin].real,
+            )
         if pin in pin_column:
             rows[:, :, pin_column[pin] : pin_column[pin] + 2] = -np.eye(2)
     radii = np.array([clearances[hole] / 2 for hole in linkage.holes])
@@ -74,5 +80,8 @@ def leg_slack(motion: Motion, clearances: Mapping[Hole, float]) -> dict[str, Sla
 def _near_jam_factor(motion: Motion, clearances: Mapping[Hole, float]) -> Floats:
     """Near a jam, a pin's place goes with the square root of the margin, which a Jacobian understates by this."""
     linkage = motion.linkage
-    used = np.max([worst_play_mm(linkage, d, clearances) / jam_margin_mm(motion, d) for d in linkage.dyads], axis=0)
+    used = np.max(
+        [worst_play_mm(linkage, d, clearances) / jam_margin_mm(motion, d) for d in linkage.dyads],
+        axis=0,
+    )
     return 2 / (1 + np.sqrt(1 - np.minimum(used, 1)))

@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from strandbeest.arrays import Floats, Points
 from strandbeest.linkage.definition import AXIS, CRANK_PIN, FRAME, Linkage
-
-Points = NDArray[np.complex128]
-Floats = NDArray[np.floating]
 
 _ROUNDED_MM = 0.05
 """The rounded lengths of a straight beam may fail to add up by this much: 0.002 of an inch."""
@@ -30,7 +28,9 @@ class Motion:
     def pose(self, body: str) -> tuple[Points, Points]:
         """A body's origin and the direction of its x axis: its first pin, and from there toward its second."""
         first, second = (self.pins[pin] for pin in self.linkage.bodies[body][:2])
-        return first, np.ones_like(first) if body == FRAME else (second - first) / abs(second - first)
+        return first, np.ones_like(first) if body == FRAME else (second - first) / abs(
+            second - first
+        )
 
     def shape(self, body: str) -> dict[str, complex]:
         """A body's pins in its own frame."""
@@ -84,26 +84,36 @@ def signed_length(lengths: Mapping[str, float], name: str) -> float:
     return 0.0 if name == "0" else -lengths[name[1:]] if name.startswith("-") else lengths[name]
 
 
-def solve(linkage: Linkage, lengths: Mapping[str, float], angles: ArrayLike, mirrored: bool = False) -> Motion:
+def solve(
+    linkage: Linkage, lengths: Mapping[str, float], angles: ArrayLike, mirrored: bool = False
+) -> Motion:
     """Solve a leg at many crank angles at once. A mirrored leg faces the other way on the same crank pin."""
     angles = np.atleast_1d(np.asarray(angles, dtype=float))
     crank = lengths[linkage.crank] * np.exp(1j * (np.pi - angles if mirrored else angles))
     pins = {AXIS: np.zeros_like(crank), CRANK_PIN: crank}
     for pin, (x, y) in linkage.pivots.items():
-        pins[pin] = np.full_like(crank, complex(signed_length(lengths, x), signed_length(lengths, y)))
+        pins[pin] = np.full_like(
+            crank, complex(signed_length(lengths, x), signed_length(lengths, y))
+        )
     with np.errstate(invalid="ignore", divide="ignore"):
         for pin, rule in linkage.pins.items():
             start = pins[rule.base[0]]
             span = pins[rule.base[1]] - start
             if rule.distances:
                 first, second = (lengths[name] for name in rule.distances)
-                dx, dy = circles_meet(span.real, span.imag, first, second, 1 if rule.side == "left" else -1)
+                dx, dy = circles_meet(
+                    span.real, span.imag, first, second, 1 if rule.side == "left" else -1
+                )
                 if linkage.is_rigid(pin):
-                    straight = is_in_line(slackness(span.real, span.imag, first, second), first + second)
+                    straight = is_in_line(
+                        slackness(span.real, span.imag, first, second), first + second
+                    )
                     if straight.any():
                         dx, dy = in_line(span.real, span.imag, first, second)
             else:
-                along, left = (signed_length(lengths, name or "0") for name in (rule.along, rule.left))
+                along, left = (
+                    signed_length(lengths, name or "0") for name in (rule.along, rule.left)
+                )
                 dx, dy = offset_from(span.real, span.imag, along, left)
             pins[pin] = start + dx + 1j * dy
     if mirrored:

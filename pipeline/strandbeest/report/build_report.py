@@ -4,12 +4,12 @@ from typing import Any
 
 from strandbeest.design.analyse import foot_path, mobility
 from strandbeest.kit.kit import Kit
-from strandbeest.kit.stack import end_float
+from strandbeest.kit.plan.stack import end_float
 from strandbeest.report.pages import page
 from strandbeest.report.plots import leg_plot, torque_plot
 from strandbeest.report.scene import scene_of
-from strandbeest.sim import smoke
 from strandbeest.sim.rollout import Rollout
+from strandbeest.verdict import smoke
 
 
 def report_html(kit: Kit, summary: dict[str, Any], rollout: Rollout) -> bytes:
@@ -20,7 +20,11 @@ def report_html(kit: Kit, summary: dict[str, Any], rollout: Rollout) -> bytes:
             "pin": joint.pin,
             "fit": design.fits[name],
             "end_float": end_float(design.fits_at(joint.pin)),
-            "peak_n": max(n for each, n in summary["smoke"]["pin_forces_n"].items() if each.partition("_")[2] == name),
+            "peak_n": max(
+                n
+                for each, n in summary["smoke"]["pin_forces_n"].items()
+                if each.partition("_")[2] == name
+            ),
         }
         for name, joint in design.linkage.joints.items()
     ]

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image
 
+from strandbeest.arrays import Floats
+from strandbeest.compiled import compiled
 from strandbeest.kit.colours import Colour
-from strandbeest.linkage.solver import Floats
-from strandbeest.output.compiled import compiled
 from strandbeest.robot.robot import Mesh, Robot
 
 _FIELD_OF_VIEW_DEG = 20
@@ -81,7 +81,9 @@ def _view(eye: Floats, target: Floats) -> Floats:
 
 
 @compiled
-def _draw(triangles: Floats, shades: np.ndarray, focal_length: float, nearness: Floats, pixels: np.ndarray) -> None:
+def _draw(
+    triangles: Floats, shades: np.ndarray, focal_length: float, nearness: Floats, pixels: np.ndarray
+) -> None:
     """Fill the triangles that face the eye. `nearness` is 1 over the depth of what each pixel shows."""
     rows, columns = nearness.shape
     x = np.empty(3)

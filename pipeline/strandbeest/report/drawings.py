@@ -48,12 +48,19 @@ class Drawing:
         """Left, top, width and height."""
         points = np.array(self.corners)
         return np.round(
-            [points.real.min() - 1, points.imag.min() - 1, *np.ptp([points.real, points.imag], axis=1) + 2], 1
+            [
+                points.real.min() - 1,
+                points.imag.min() - 1,
+                *np.ptp([points.real, points.imag], axis=1) + 2,
+            ],
+            1,
         ).tolist()
 
     def note(self, text: str, at: complex, leader_from: complex | None = None) -> None:
         """Here y is up. The text is centred, or starts at `at` if a leader points from something to it."""
-        self.notes.append(Note(text, _down(at), None if leader_from is None else _down(leader_from)))
+        self.notes.append(
+            Note(text, _down(at), None if leader_from is None else _down(leader_from))
+        )
         size = complex(0.62 * len(text), 1.2) * self.text_size
         start = _down(at) - (size / 2 if leader_from is None else 0.5j * size.imag)
         self.corners += [start, start + size]
@@ -64,8 +71,13 @@ class Draughtsman:
 
     def __init__(self, kit: Kit) -> None:
         self.kit, self.shapes = kit, dict[shapely.Geometry, int]()
-        self._sections, self._letters = cache(Part.sections), cache(lambda part: shapely.MultiPolygon(letters(part)))
-        self.pose = cache(lambda body, angle: tuple(complex(each[0]) for each in kit.pose(body, angle)))
+        self._sections, self._letters = (
+            cache(Part.sections),
+            cache(lambda part: shapely.MultiPolygon(letters(part))),
+        )
+        self.pose = cache(
+            lambda body, angle: tuple(complex(each[0]) for each in kit.pose(body, angle))
+        )
 
     def paths(self) -> list[str]:
         return [
@@ -80,12 +92,22 @@ class Draughtsman:
         return to_hex(colour_of(self.kit, part))
 
     def add(
-        self, drawing: Drawing, shape: shapely.Geometry, fill: str, at: complex = 0, x: complex = 1, y: complex = 1j
+        self,
+        drawing: Drawing,
+        shape: shapely.Geometry,
+        fill: str,
+        at: complex = 0,
+        x: complex = 1,
+        y: complex = 1j,
     ) -> None:
         """`x` and `y` are where the shape's own axes point, with y up."""
         if not shape.is_empty:
-            matrix = tuple(value for each in map(_down, (x, y, at)) for value in (each.real, each.imag))
-            drawing.marks.append(Mark(self.shapes.setdefault(shape, len(self.shapes)), fill, matrix))
+            matrix = tuple(
+                value for each in map(_down, (x, y, at)) for value in (each.real, each.imag)
+            )
+            drawing.marks.append(
+                Mark(self.shapes.setdefault(shape, len(self.shapes)), fill, matrix)
+            )
             rim = vertices(shape.convex_hull)
             drawing.corners += (at + x * rim.real + y * rim.imag).conj().tolist()
 
@@ -106,21 +128,32 @@ class Draughtsman:
         self.add(drawing, self._letters(part), INK)
         return drawing
 
-    def face(self, pieces: Iterable[Piece], angle: float, from_left: bool, faded: Collection[Piece] = ()) -> Drawing:
+    def face(
+        self, pieces: Iterable[Piece], angle: float, from_left: bool, faded: Collection[Piece] = ()
+    ) -> Drawing:
         """Along the pins."""
         layers = []
         for piece in pieces:
-            fill, sign = FADED if piece in faded else self.colour(piece.part), -1 if from_left else 1
+            fill, sign = (
+                FADED if piece in faded else self.colour(piece.part),
+                -1 if from_left else 1,
+            )
             sections = self._sections(piece.part)
             layers += [
-                (sign * np.mean(piece.w_range(each.bottom, each.top)), piece, each.outline, fill) for each in sections
+                (sign * np.mean(piece.w_range(each.bottom, each.top)), piece, each.outline, fill)
+                for each in sections
             ]
             if piece.part.label and piece.flipped == from_left and piece not in faded:
-                layers.append((sign * piece.w_at(piece.part.label.z), piece, self._letters(piece.part), INK))
+                layers.append(
+                    (sign * piece.w_at(piece.part.label.z), piece, self._letters(piece.part), INK)
+                )
         drawing = Drawing()
         for _, piece, shape, fill in sorted(layers, key=lambda layer: layer[0]):
             self.add(
-                drawing, shape, fill, *(-each.conjugate() if from_left else each for each in self.axes(piece, angle))
+                drawing,
+                shape,
+                fill,
+                *(-each.conjugate() if from_left else each for each in self.axes(piece, angle)),
             )
         return drawing
 
@@ -131,7 +164,10 @@ class Draughtsman:
             at, x, y = self.axes(piece, angle)
             for prism in piece.part.material:
                 own = vertices(prism.outline)
-                rim, (low, high) = at + x * own.real + y * own.imag, piece.w_range(prism.bottom, prism.top)
+                rim, (low, high) = (
+                    at + x * own.real + y * own.imag,
+                    piece.w_range(prism.bottom, prism.top),
+                )
                 fill = FADED if piece in faded else self.colour(piece.part)
                 boxes.append(
                     (
@@ -157,7 +193,12 @@ class Draughtsman:
         return drawing
 
     def stack(
-        self, rows: Sequence[tuple[Piece, str]], pin: complex, angle: float, upward: int, faded: Collection[Piece] = ()
+        self,
+        rows: Sequence[tuple[Piece, str]],
+        pin: complex,
+        angle: float,
+        upward: int,
+        faded: Collection[Piece] = (),
     ) -> Drawing:
         """A cut along one pin, with each piece named. `upward` is 1 if w runs up the page, and else -1."""
         drawing, anchors = Drawing(text_size=2.3), []
@@ -173,10 +214,17 @@ class Draughtsman:
             self.add(drawing, cut, FADED if piece in faded else self.colour(piece.part))
             corners = vertices(cut)
             outermost = corners[corners.real > corners.real.max() - 0.01]
-            anchors.append((complex(corners.real.max(), (outermost.imag.min() + outermost.imag.max()) / 2), text))
+            anchors.append(
+                (
+                    complex(corners.real.max(), (outermost.imag.min() + outermost.imag.max()) / 2),
+                    text,
+                )
+            )
         anchors.sort(key=lambda anchor: anchor[0].imag)
         rungs = np.arange(len(anchors)) * _ROW_MM
-        heights = isotonic_regression([anchor.imag for anchor, _ in anchors] - rungs).x + rungs  # near, yet apart
+        heights = (
+            isotonic_regression([anchor.imag for anchor, _ in anchors] - rungs).x + rungs
+        )  # near, yet apart
         for (anchor, text), height in zip(anchors, heights, strict=True):
             drawing.note(text, complex(_STACK_REACH_MM + 4, height), anchor)
         return drawing

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.rollout import Rollout
 
@@ -33,5 +33,12 @@ def ground_around(rollout: Rollout, margin: float) -> Ground:
         low, high = np.floor(np.maximum(low + half, 0) / cell) * cell - half, np.minimum(high, half)
         per_tile = max(1, round(margin / 12 / cell.max()))
     cell *= np.ceil((high - low) / cell / _MOST_CELLS)
-    x, y = np.meshgrid(*(np.arange(start, end + 1e-9, step) for start, end, step in zip(low, high, cell, strict=True)))
-    return Ground(np.stack([x, y, terrain.surface(x, y)[0] if terrain else 0 * x], axis=-1), per_tile)
+    x, y = np.meshgrid(
+        *(
+            np.arange(start, end + 1e-9, step)
+            for start, end, step in zip(low, high, cell, strict=True)
+        )
+    )
+    return Ground(
+        np.stack([x, y, terrain.surface(x, y)[0] if terrain else 0 * x], axis=-1), per_tile
+    )

@@ -10,7 +10,7 @@ from strandbeest_parts.outline import bar, disc, moved
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import SIDES, Kit, Piece
-from strandbeest.kit.stack import end_float
+from strandbeest.kit.plan.stack import end_float
 from strandbeest.kit.steps import Step, assembly_steps
 from strandbeest.linkage.definition import AXIS, CRANK_PIN
 from strandbeest.linkage.solver import whole_turn
@@ -27,11 +27,18 @@ def guide_html(kit: Kit) -> bytes:
         shown = _leg_step(draw, step) if step.kind == "legs" else _frame_step(draw, step, placed)
         steps.append({"kind": step.kind, "takes": _counted(step.pieces), **shown})
         placed += [] if step.kind == "legs" else [*step.pieces, *step.legs]
-    printed = sorted((part for part in kit.quantities if part.kind == "printed"), key=lambda part: -part.footprint.area)
+    printed = sorted(
+        (part for part in kit.quantities if part.kind == "printed"),
+        key=lambda part: -part.footprint.area,
+    )
     values = {
         "parts": [(part, kit.quantities[part], draw.part(part)) for part in printed],
         "bought": _counted(
-            [piece for piece in kit.pieces if piece.part.kind != "printed" and piece.part.family != "payload"]
+            [
+                piece
+                for piece in kit.pieces
+                if piece.part.kind != "printed" and piece.part.family != "payload"
+            ]
         ),
         "bows": list(_bows(draw)),
         "dials": {side: _dial(draw, side) for side in SIDES},
@@ -66,7 +73,10 @@ def _leg_step(draw: Draughtsman, step: Step) -> dict[str, Any]:
     joints, threaded = [], [piece for piece in leg if piece.part.family != "shoe"]
     for fastener in (each for each in step.fasteners if each.screw.body.leg == 1):
         (axis,) = fastener.screw.axes
-        pin, rows = axis.split()[-1], [(piece, _short_name(piece.part)) for piece in threaded if axis in piece.axes]
+        pin, rows = (
+            axis.split()[-1],
+            [(piece, _short_name(piece.part)) for piece in threaded if axis in piece.axes],
+        )
         joints.append(
             {
                 "pin": pin,
@@ -83,7 +93,12 @@ def _frame_step(draw: Draughtsman, step: Step, placed: list[Piece]) -> dict[str,
     new, earlier = [*step.pieces, *step.legs], set(placed)
     recent = [piece for piece in placed if piece.part.family in ("plate", "crank", "link", "rod")]
     faces = {
-        side: draw.face([piece for piece in recent + new if _reaches(piece, side)], _ANGLE, side == "left", earlier)
+        side: draw.face(
+            [piece for piece in recent + new if _reaches(piece, side)],
+            _ANGLE,
+            side == "left",
+            earlier,
+        )
         for side in SIDES
     }
     return {
@@ -91,7 +106,11 @@ def _frame_step(draw: Draughtsman, step: Step, placed: list[Piece]) -> dict[str,
         "plan": draw.plan(placed + new, _ANGLE, earlier),
         "stacks": list(_stacks(draw, step, placed)),
         "legs": sorted({piece.body.leg for piece in step.legs}),
-        "webs": {piece.body.side: piece.part.name for piece in step.pieces if piece.part.family == "crank"},
+        "webs": {
+            piece.body.side: piece.part.name
+            for piece in step.pieces
+            if piece.part.family == "crank"
+        },
         "nut": any(piece.part.family == "nut" for piece in step.pieces),
     }
 
@@ -103,12 +122,23 @@ def _reaches(piece: Piece, side: str) -> bool:
 
 def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict[str, Any]]:
     """The left side's, with outward up the page. The right side's are the same from its own motor outward."""
-    design, new = draw.kit.design, [piece for piece in (*step.pieces, *step.legs) if max(piece.w_range()) < 0]
-    threaded = [piece for piece in new if len(piece.axes) == 1 and piece.part.family not in ("motor", "shaft")]
+    design, new = (
+        draw.kit.design,
+        [piece for piece in (*step.pieces, *step.legs) if max(piece.w_range()) < 0],
+    )
+    threaded = [
+        piece
+        for piece in new
+        if len(piece.axes) == 1 and piece.part.family not in ("motor", "shaft")
+    ]
     places = {axis: draw.axes(piece, _ANGLE)[0] for piece in threaded[::-1] for axis in piece.axes}
     for piece in step.legs[:1]:  # their eyes meet on a crank pin that is not there yet
-        axis = next(axis for each in step.legs for axis in each.axes if axis.startswith("crank pin"))
-        places[axis] = complex(design.motion(_ANGLE + np.radians(piece.body.phase_deg)).pins[CRANK_PIN][0])
+        axis = next(
+            axis for each in step.legs for axis in each.axes if axis.startswith("crank pin")
+        )
+        places[axis] = complex(
+            design.motion(_ANGLE + np.radians(piece.body.phase_deg)).pins[CRANK_PIN][0]
+        )
     for axis, place in places.items():
         if (
             axis.startswith("leg ")
@@ -117,13 +147,26 @@ def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict
         ):
             continue
         pin = axis.removeprefix("rod ").rstrip("'") if axis.startswith("rod ") else None
-        low, high = min(piece.w_range()[0] for piece in own), max(piece.w_range()[1] for piece in own)
-        met = [piece for piece in placed if axis in piece.axes and piece.part.family not in ("rod", "motor", "shaft")]
-        met = [piece for piece in met if piece.w_range()[0] < high + 0.3 and piece.w_range()[1] > low]
+        low, high = (
+            min(piece.w_range()[0] for piece in own),
+            max(piece.w_range()[1] for piece in own),
+        )
+        met = [
+            piece
+            for piece in placed
+            if axis in piece.axes and piece.part.family not in ("rod", "motor", "shaft")
+        ]
+        met = [
+            piece for piece in met if piece.w_range()[0] < high + 0.3 and piece.w_range()[1] > low
+        ]
         rows = [(piece, _short_name(piece.part) + _leg_of(piece)) for piece in own + met]
         fits = design.fits_at(pin or (AXIS if axis == "crank axis" else CRANK_PIN))
         if pin:
-            axis = f"{'front' if place.real > 0 else 'rear'} pivot rod {pin}" if fits else "each tie rod"
+            axis = (
+                f"{'front' if place.real > 0 else 'rear'} pivot rod {pin}"
+                if fits
+                else "each tie rod"
+            )
         yield {
             "axis": axis,
             "end_float": end_float(fits) if fits and met else None,
@@ -147,14 +190,19 @@ def _bows(draw: Draughtsman) -> Iterator[dict[str, Any]]:
     rods = [piece for piece in kit.pieces if piece.part.family == "rod" and piece.at in own_pivots]
     for piece in leg:
         bars, pins = kit.plan.bars[piece.part.name], kit.plan.pins[piece.part.name]
-        if not any(each.sagitta for each in bars) or any(abs(at.imag) > 0.5 for at in pins.values()):
+        if not any(each.sagitta for each in bars) or any(
+            abs(at.imag) > 0.5 for at in pins.values()
+        ):
             continue
         angles, upside_down = whole_turn(72), moved(piece.part.profile, mirrored=True)
         origin, direction = kit.pose(piece.body, angles)
         seen = (
-            np.array([[at] for pin, at in kit.plan.pivots.items() if pin not in pins] or [[0]]) - origin
+            np.array([[at] for pin, at in kit.plan.pivots.items() if pin not in pins] or [[0]])
+            - origin
         ) / direction
-        angle = angles[shapely.distance(upside_down, shapely.points(seen.real, seen.imag)).min(axis=0).argmin()]
+        angle = angles[
+            shapely.distance(upside_down, shapely.points(seen.real, seen.imag)).min(axis=0).argmin()
+        ]
         others = [each for each in leg if each is not piece]
         right, wrong = draw.face([piece], angle, False), Drawing()
         draw.add(wrong, upside_down, WRONG, *draw.axes(piece, angle))
@@ -170,12 +218,20 @@ def _dial(draw: Draughtsman, side: str) -> dict[str, Any]:
     """Where a side's crank pins are at the start, seen from outside it."""
     design, picture, sign = draw.kit.design, Drawing(text_size=4), -1 if side == "left" else 1
     draw.add(picture, disc(44), FADED)
-    angles = [(phase + np.degrees(draw.kit.start_angle(side))) % 360 for phase in design.pin_phases_deg]
+    angles = [
+        (phase + np.degrees(draw.kit.start_angle(side))) % 360 for phase in design.pin_phases_deg
+    ]
     places = [16 * complex(sign * np.cos(angle), np.sin(angle)) for angle in np.radians(angles)]
     for at in places:
         draw.add(picture, bar(0, at, 0.8), INK)
         draw.add(picture, disc(8, at), "#f7cc6b")
     for at in dict.fromkeys(places):
-        picture.note(",".join(str(number) for number, other in enumerate(places, 1) if other == at), at)
+        picture.note(
+            ",".join(str(number) for number, other in enumerate(places, 1) if other == at), at
+        )
     picture.note("front", 30 * sign)
-    return {"picture": picture, "angles": angles, "clockwise": (design.travel_per_turn_mm > 0) == (side == "left")}
+    return {
+        "picture": picture,
+        "angles": angles,
+        "clockwise": (design.travel_per_turn_mm > 0) == (side == "left"),
+    }

@@ -14,21 +14,36 @@ from strandbeest.sim.rollout import Rollout
 
 
 def page(name: str, **values: Any) -> bytes:
-    templates = environment(picture=_picture, module=_module, percent=_percent, thousandths=_thousandths)
+    templates = environment(
+        picture=_picture, module=_module, percent=_percent, thousandths=_thousandths
+    )
     return templates.get_template(f"pages/{name}.html.j2").render(values).encode()
 
 
-def run_page(title: str, rollout: Rollout, robot: Robot, figures: dict[str, str], plot: Figure | None = None) -> bytes:
+def run_page(
+    title: str, rollout: Rollout, robot: Robot, figures: dict[str, str], plot: Figure | None = None
+) -> bytes:
     """The viewer, above some figures. `robot` is the rollout's, with meshes to show."""
-    return page("run", title=title, engine=rollout.engine, scene=scene_of(rollout, robot), figures=figures, plot=plot)
+    return page(
+        "run",
+        title=title,
+        engine=rollout.engine,
+        scene=scene_of(rollout, robot),
+        figures=figures,
+        plot=plot,
+    )
 
 
 def _picture(figure: Figure, kind: str = "svg") -> str:
-    return _data_url("image/svg+xml" if kind == "svg" else f"image/{kind}", plot_bytes(figure, kind))
+    return _data_url(
+        "image/svg+xml" if kind == "svg" else f"image/{kind}", plot_bytes(figure, kind)
+    )
 
 
 def _module(name: str) -> str:
-    return _data_url("text/javascript", resources.files("strandbeest_templates").joinpath(name).read_bytes())
+    return _data_url(
+        "text/javascript", resources.files("strandbeest_templates").joinpath(name).read_bytes()
+    )
 
 
 def _data_url(kind: str, data: bytes) -> str:

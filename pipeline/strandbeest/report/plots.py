@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from strandbeest.design.design import Design
 from strandbeest.errors import InputError
+from strandbeest.files.file import OutputFile
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
-from strandbeest.output.file import OutputFile
 from strandbeest.sim.figures import smoothed, steady_start, torque_limits
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.simulate import Simulation
@@ -23,7 +23,9 @@ COLOURS = ("#2b6a85", "#d6492f", "#e39e2f", "#5d8a47", "#7a5195", "#555555")
 def plot_bytes(figure: Figure, kind: str = "png") -> bytes:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    with matplotlib.rc_context({"svg.hashsalt": "strandbeest"}):  # with no random ids and no date, builds repeat
+    with matplotlib.rc_context(
+        {"svg.hashsalt": "strandbeest"}
+    ):  # with no random ids and no date, builds repeat
         options: dict[str, Any] = {"metadata": {"Date": None}} if kind == "svg" else {}
         figure.savefig(picture := io.BytesIO(), format=kind, dpi=110, **options)
     return picture.getvalue()
@@ -45,7 +47,9 @@ def terrain_plot(terrain: Terrain) -> Figure:
 def run_plot(simulation: Simulation) -> Figure:
     rollout, figures = simulation.rollout, simulation.figures
     figure = Figure(figsize=(12, 7), layout="constrained")
-    axes = figure.subplot_mosaic([["track", name] for name in ("height", "heading", "torque")], width_ratios=[2, 3])
+    axes = figure.subplot_mosaic(
+        [["track", name] for name in ("height", "heading", "torque")], width_ratios=[2, 3]
+    )
     figure.suptitle(
         f"Simulated in {figures.engine}: {figures.distance_m:.2f} m from the start after {figures.seconds:.1f} s"
     )
@@ -54,7 +58,9 @@ def run_plot(simulation: Simulation) -> Figure:
     if rollout.terrain:
         _draw_terrain(figure, track, rollout.terrain)
     if simulation.route_m is not None:
-        track.plot(simulation.route_m.real, simulation.route_m.imag, "o--", color="0.5", label="route")
+        track.plot(
+            simulation.route_m.real, simulation.route_m.imag, "o--", color="0.5", label="route"
+        )
     track.plot(x, y, color=COLOURS[1], label="walked")
     track.plot(x[0], y[0], "s", color=COLOURS[1], label="start")
     track.set(xlabel="x, m", ylabel="y, m", title="From above")
@@ -62,7 +68,9 @@ def run_plot(simulation: Simulation) -> Figure:
     track.legend()
 
     axes["height"].plot(rollout.time, z * 1000, color=COLOURS[0])
-    axes["height"].set(ylabel="Height, mm", title=f"Bob {figures.bob_mm:.2f} mm after the first turn (shaded)")
+    axes["height"].set(
+        ylabel="Height, mm", title=f"Bob {figures.bob_mm:.2f} mm after the first turn (shaded)"
+    )
     axes["heading"].plot(rollout.time, np.degrees(rollout.yaw), color=COLOURS[0])
     axes["heading"].set(ylabel="Heading, ° to the left")
     _draw_torque(axes["torque"], rollout)
@@ -98,10 +106,17 @@ def draw_leg(axes: Axes, design: Design) -> None:
 
 
 def _draw_torque(axes: Axes, rollout: Rollout) -> None:
-    torques, limits = smoothed(rollout, rollout.samples.motor_torque) * 1000, torque_limits(rollout) * 1000
+    torques, limits = (
+        smoothed(rollout, rollout.samples.motor_torque) * 1000,
+        torque_limits(rollout) * 1000,
+    )
     for index, motor in enumerate(rollout.robot.motors):
-        axes.plot(rollout.time, abs(torques[:, index]), color=COLOURS[index], lw=1, label=motor.name)
-        axes.plot(rollout.time, limits[:, index], ":", color=COLOURS[index], label=f"{motor.name} limit")
+        axes.plot(
+            rollout.time, abs(torques[:, index]), color=COLOURS[index], lw=1, label=motor.name
+        )
+        axes.plot(
+            rollout.time, limits[:, index], ":", color=COLOURS[index], label=f"{motor.name} limit"
+        )
     axes.set(xlabel="Time, s", ylabel="Torque, mN·m", ylim=(0, None), xlim=(0, rollout.time[-1]))
     axes.legend(ncols=2, loc="upper right")
 

@@ -12,19 +12,25 @@ def figure_rows(figures: Figures) -> dict[str, str]:
         "Slip": f"{figures.slip_mm:.0f} mm",
         "Torque": f"{figures.mean_torque_nm * 1000:.1f} mN·m mean, {figures.peak_torque_nm * 1000:.1f} peak; "
         f"the motors could give {figures.torque_limit_nm * 1000:.1f} on average at these speeds",
-        "Cost of transport": "none" if figures.cost_of_transport is None else f"{figures.cost_of_transport:.2f}",
+        "Cost of transport": "none"
+        if figures.cost_of_transport is None
+        else f"{figures.cost_of_transport:.2f}",
     }
     rows["Peak force on a foot"] = f"{figures.peak_foot_force_n:.1f} N"
     if figures.shoe_compression_mm is not None:
         rows["Peak compression of a shoe"] = f"{figures.shoe_compression_mm:.2f} mm"
     if figures.route_error_m is not None:
-        rows["Route"] = f"{figures.waypoints_reached} reached, at most {figures.route_error_m * 1000:.0f} mm off"
+        rows["Route"] = (
+            f"{figures.waypoints_reached} reached, at most {figures.route_error_m * 1000:.0f} mm off"
+        )
     if figures.pin_forces_n:
         rows["Largest loop gap"] = f"{figures.max_loop_gap_mm:.3f} mm"
         by_kind = {
-            name.partition("_")[2]: peak for name, peak in sorted(figures.pin_forces_n.items(), key=lambda n: n[1])
+            name.partition("_")[2]: peak
+            for name, peak in sorted(figures.pin_forces_n.items(), key=lambda n: n[1])
         }
         rows |= {
-            f"Peak force at {name}": f"{by_kind[name]:.1f} N" for name in sorted(by_kind, key=lambda n: -by_kind[n])
+            f"Peak force at {name}": f"{by_kind[name]:.1f} N"
+            for name in sorted(by_kind, key=lambda n: -by_kind[n])
         }
     return rows

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
+from strandbeest.files.file import OutputFile
 from strandbeest.kit.assemble import make_kit
-from strandbeest.output.file import OutputFile
-from strandbeest.output.progress import Progress, silent
+from strandbeest.progress import Progress, silent
 from strandbeest.report.rows import figure_rows
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.walker import solid_robot
@@ -32,7 +32,9 @@ def write_plot(simulation: Simulation, path: AnyPath) -> None:
 
 
 @checked_types
-def write_animation(simulation: Simulation, design: Design, path: AnyPath, progress: Progress = silent) -> None:
+def write_animation(
+    simulation: Simulation, design: Design, path: AnyPath, progress: Progress = silent
+) -> None:
     from strandbeest.report.animation import animation_gif
 
     file = _file(path)
@@ -41,7 +43,9 @@ def write_animation(simulation: Simulation, design: Design, path: AnyPath, progr
 
 
 @checked_types
-def write_viewer(simulation: Simulation, design: Design, path: AnyPath, progress: Progress = silent) -> None:
+def write_viewer(
+    simulation: Simulation, design: Design, path: AnyPath, progress: Progress = silent
+) -> None:
     _file(path).write(viewer_html(simulation, design, progress))
 
 
@@ -50,7 +54,13 @@ def viewer_html(simulation: Simulation, design: Design, progress: Progress = sil
     from strandbeest.report.plots import torque_plot
 
     rollout, title = simulation.rollout, f"{design.linkage.title} walker"
-    return run_page(title, rollout, _shown(design, progress), figure_rows(simulation.figures), torque_plot(rollout))
+    return run_page(
+        title,
+        rollout,
+        _shown(design, progress),
+        figure_rows(simulation.figures),
+        torque_plot(rollout),
+    )
 
 
 def _file(path: AnyPath) -> OutputFile:
@@ -59,7 +69,7 @@ def _file(path: AnyPath) -> OutputFile:
 
 def _shown(design: Design, progress: Progress) -> Robot:
     progress("Modelling the parts", 0)
-    from strandbeest.kit.solids import make_solids
+    from strandbeest.kit.export.solids import make_solids
 
     kit = make_kit(design)
     return solid_robot(kit, make_solids(kit))

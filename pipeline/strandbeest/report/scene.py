@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.report.ground import ground_around, span_of
 from strandbeest.report.stress_maps import RAMP
 from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
@@ -44,14 +44,18 @@ def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> dict
                     "body": number[body.name],
                     "place": np.round(place.T, 5).ravel().tolist(),
                     "mass": round(shape.mass * 1000, 3),
-                    "joints": _joints_through(shape, mesh, robot.origins[body.name], hinges.get(body.name, [])),
+                    "joints": _joints_through(
+                        shape, mesh, robot.origins[body.name], hinges.get(body.name, [])
+                    ),
                 }
             )
     span, samples = span_of(robot), rollout.samples
     ground = ground_around(rollout, 4 * span).corners * _MM
     every = max(1, round(_FRAME_S / rollout.interval))
     slides = [_MM if joint.kind == "slide" else 1 for joint in robot.joints]
-    motion = np.hstack([samples.base_position * _MM, samples.base_quaternion, samples.joint_position * slides])[::every]
+    motion = np.hstack(
+        [samples.base_position * _MM, samples.base_quaternion, samples.joint_position * slides]
+    )[::every]
     motion = motion[: _MOST_MOTION_BYTES // (4 * motion.shape[1])]
     return {
         "bodies": list(number),
@@ -72,7 +76,9 @@ def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> dict
         "wholeSeconds": round(float(rollout.time[-1]), 3),
         "span": round(span * _MM),
         "height": round(robot.standing_height * _MM),
-        "spread": [0, 1.6, 0] if robot.motors else [0.6, 0.6, 0],  # a walker comes apart along its pins
+        "spread": [0, 1.6, 0]
+        if robot.motors
+        else [0.6, 0.6, 0],  # a walker comes apart along its pins
         "ground": {"columns": ground.shape[1], "rows": len(ground), "corners": _packed(ground)},
         "ramp": RAMP,
         "maps": [
@@ -99,11 +105,17 @@ def _packed(values: ArrayLike, kind: str = "<f4") -> str:
 
 def _hinges(robot: Robot) -> dict[str, list[tuple[str, Floats]]]:
     """Each body's hinges, described, with their places. A slide's or a gimbal's helper body passes them on."""
-    play = {joint.child: np.ptp(joint.limits or 0) for joint in robot.joints if joint.kind == "slide"}
+    play = {
+        joint.child: np.ptp(joint.limits or 0) for joint in robot.joints if joint.kind == "slide"
+    }
     helpers = {*play, *(body.name for body in robot.bodies if not body.visuals)}
-    ends = [(joint.parent, joint.child) for joint in robot.joints] + [(c.first, c.second) for c in robot.closures]
+    ends = [(joint.parent, joint.child) for joint in robot.joints] + [
+        (c.first, c.second) for c in robot.closures
+    ]
     found: list[tuple[Joint | Closure, str, str, Floats]] = []
-    found += [(j, j.parent, j.child, robot.origins[j.child]) for j in robot.joints if j.kind == "hinge"]
+    found += [
+        (j, j.parent, j.child, robot.origins[j.child]) for j in robot.joints if j.kind == "hinge"
+    ]
     found += [(c, c.first, c.second, robot.origins[c.second] + c.on_second) for c in robot.closures]
     hinges: dict[str, list[tuple[str, Floats]]] = {}
     for hinge, first, second, place in found:
@@ -112,14 +124,23 @@ def _hinges(robot: Robot) -> dict[str, list[tuple[str, Floats]]]:
             text = f"{hinge.name.partition('_')[2]}: {hinge.clearance * _MM:.2g} mm clearance"
         if first in play:
             text += f", {play[first] * _MM:.2g} mm axial play"
-        near = {body for pair in ends if helpers & set(pair) and {first, second} & set(pair) for body in pair}
+        near = {
+            body
+            for pair in ends
+            if helpers & set(pair) and {first, second} & set(pair)
+            for body in pair
+        }
         for body in near | {first, second}:
             hinges.setdefault(body, []).append((text, place))
     return hinges
 
 
-def _joints_through(shape: Shape, mesh: Mesh, origin: Floats, hinges: list[tuple[str, Floats]]) -> list[str]:
+def _joints_through(
+    shape: Shape, mesh: Mesh, origin: Floats, hinges: list[tuple[str, Floats]]
+) -> list[str]:
     low, high = 1.05 * mesh.vertices[:, :2].min(axis=0), 1.05 * mesh.vertices[:, :2].max(axis=0)
     turn, shift = shape.body_from_shape[:3, :2], origin + shape.body_from_shape[:3, 3]
     seen = [(text, (place - shift) @ turn) for text, place in hinges]
-    return list(dict.fromkeys(text for text, at in seen if (low <= at).all() and (at <= high).all()))
+    return list(
+        dict.fromkeys(text for text, at in seen if (low <= at).all() and (at <= high).all())
+    )

@@ -8,7 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.tri import Triangulation
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.robot.robot import Mesh
 
 RAMP = ("#2b3a8f", "#2f9bb5", "#8fd16b", "#f6d743", "#d62f1f")
@@ -33,7 +33,9 @@ def stress_plot(surfaces: Mapping[str, Mesh], values: Mapping[str, Floats]) -> F
     return figure
 
 
-def bent_plot(points: Floats, triangles: np.ndarray, moved: Floats, stress: Floats, is_valid: bool) -> Figure:
+def bent_plot(
+    points: Floats, triangles: np.ndarray, moved: Floats, stress: Floats, is_valid: bool
+) -> Figure:
     """Over a ghost of the solid at rest. A small motion is enlarged."""
     most, size = np.linalg.norm(moved, axis=1).max(), np.ptp(points, axis=0).max()
     enlarged = float(f"{max(1, 0.08 * size / most):.1g}") if most > 1e-9 * size else 1
@@ -47,7 +49,10 @@ def bent_plot(points: Floats, triangles: np.ndarray, moved: Floats, stress: Floa
         clim=(0, 1),
     )
     axes.tripcolor(
-        _far_to_near((points + enlarged * moved) @ _OBLIQUE.T, triangles), stress, shading="gouraud", **colours
+        _far_to_near((points + enlarged * moved) @ _OBLIQUE.T, triangles),
+        stress,
+        shading="gouraud",
+        **colours,
     )
     corner = (points @ _OBLIQUE.T).min(axis=0)[:2] - 0.15 * size
     for name, tip in zip("xyz", corner + 0.1 * size * _OBLIQUE[:2].T, strict=True):
@@ -65,4 +70,6 @@ def _scale(most: float) -> dict:
 
 
 def _far_to_near(points: Floats, triangles: np.ndarray) -> Triangulation:
-    return Triangulation(points[:, 0], points[:, 1], triangles[points[triangles, 2].mean(axis=1).argsort()])
+    return Triangulation(
+        points[:, 0], points[:, 1], triangles[points[triangles, 2].mean(axis=1).argsort()]
+    )

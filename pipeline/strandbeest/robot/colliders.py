@@ -30,11 +30,15 @@ def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:
     for foot in feet:
         yield from foot_shapes(part, foot, kit.design.foot_radius_mm, kit.design.file.feet.contact)
     for bar in kit.plan.bars[part.name]:
-        line = bow(part.frames[bar.start].at, part.frames[bar.end].at, bar.sagitta, 3 if bar.sagitta else 2)
+        line = bow(
+            part.frames[bar.start].at, part.frames[bar.end].at, bar.sagitta, 3 if bar.sagitta else 2
+        )
         width = kit.design.file.links.width
         for end, inner, pin in ((0, 1, bar.start), (-1, -2, bar.end)):
             if pin in feet:  # stop short, so that a box's corner never lands before the foot does
-                line[end] += (line[inner] - line[end]) * min(0.45, 2 * radius / abs(line[inner] - line[end]))
+                line[end] += (line[inner] - line[end]) * min(
+                    0.45, 2 * radius / abs(line[inner] - line[end])
+                )
                 width = min(width, 2 * radius)
         for index, (start, stop) in enumerate(pairwise(line)):
             yield _box(f"bar-{bar.start}-{bar.end}-{index + 1}", start, stop, width, part.height)

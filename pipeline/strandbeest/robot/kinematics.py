@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.robot.robot import Robot
 
 
@@ -32,7 +32,11 @@ def body_poses(robot: Robot, base: Pose, joint_positions: Floats) -> dict[str, P
             position += parent.direction(joint.axis) * value[:, None]
         else:
             cross = np.cross(np.eye(3), joint.axis)
-            terms = np.stack([np.ones_like(value), np.sin(value), 1 - np.cos(value)], axis=1)  # Rodrigues' formula
-            rotation = rotation @ (terms @ np.reshape([np.eye(3), cross, cross @ cross], (3, 9))).reshape(-1, 3, 3)
+            terms = np.stack(
+                [np.ones_like(value), np.sin(value), 1 - np.cos(value)], axis=1
+            )  # Rodrigues' formula
+            rotation = rotation @ (
+                terms @ np.reshape([np.eye(3), cross, cross @ cross], (3, 9))
+            ).reshape(-1, 3, 3)
         poses[joint.child] = Pose(position, rotation)
     return poses

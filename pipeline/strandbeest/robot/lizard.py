@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import Field
 from scipy.spatial.transform import Rotation
 
-from strandbeest.kit.inertia import Inertia
-from strandbeest.linkage.solver import Floats
-from strandbeest.linkage.tables import Table, parse_toml, read_text, validate
+from strandbeest.arrays import Floats
+from strandbeest.files.toml import Table, parse_toml, read_text, validate
+from strandbeest.kit.mass.inertia import Inertia
 from strandbeest.robot.robot import Body, Foot, Joint, Robot, Servo, Shape, translation
 
 LEGS = ("front_left", "front_right", "hind_left", "hind_right")
@@ -52,7 +52,11 @@ def load_creature(path: str | os.PathLike[str] | None) -> Creature:
     for key, value in (parse_toml(read_text(Path(path)), path) if path else {}).items():
         usual = values.get(key := key.lower())
         is_part = isinstance(usual, dict) and isinstance(value, dict)
-        values[key] = usual | {name.lower(): each for name, each in value.items()} if usual and is_part else value
+        values[key] = (
+            usual | {name.lower(): each for name, each in value.items()}
+            if usual and is_part
+            else value
+        )
     return validate(Creature, values)
 
 
@@ -61,22 +65,37 @@ def lizard_robot(creature: Creature) -> Robot:
     trunk = creature.body
     bodies, joints, servos, feet = [_segment("body", trunk, _X, -trunk.length / 2, 0)], [], [], []
     mass = (
-        trunk.mass + creature.head.mass + creature.tail.mass + 4 * (creature.upper_leg.mass + creature.lower_leg.mass)
+        trunk.mass
+        + creature.head.mass
+        + creature.tail.mass
+        + 4 * (creature.upper_leg.mass + creature.lower_leg.mass)
     )
     # Torque goes with weight times length, and time with the root of length.
     gains = _SERVO * mass / 126 * creature.size * np.array([1, creature.size**0.5, 1])
 
     def hang(
-        body: Body, parent: str, at: Floats, axes: Mapping[str, Floats], strength: float, limit: float = 0
+        body: Body,
+        parent: str,
+        at: Floats,
+        axes: Mapping[str, Floats],
+        strength: float,
+        limit: float = 0,
     ) -> None:
         light = _GIMBAL_SHARE * body.inertia.mass
         gimbal = Body(
-            f"{body.name}_gimbal", Inertia.of(light, np.zeros(3), _GIMBAL_SHARE * np.eye(3) * body.inertia.tensor.max())
+            f"{body.name}_gimbal",
+            Inertia.of(light, np.zeros(3), _GIMBAL_SHARE * np.eye(3) * body.inertia.tensor.max()),
         )
         bodies.extend([gimbal, replace(body, inertia=body.inertia * (1 - _GIMBAL_SHARE))])
-        steps = zip(axes.items(), (parent, gimbal.name), (gimbal.name, body.name), (at, 0 * at), strict=True)
+        steps = zip(
+            axes.items(), (parent, gimbal.name), (gimbal.name, body.name), (at, 0 * at), strict=True
+        )
         for (name, axis), above, below, position in steps:
-            joints.append(Joint(name, "hinge", above, below, position, axis, (-limit, limit) if limit else None))
+            joints.append(
+                Joint(
+                    name, "hinge", above, below, position, axis, (-limit, limit) if limit else None
+                )
+            )
             servos.append(Servo(name, *(gains * strength)))
 
     hang(
@@ -91,12 +110,18 @@ def lizard_robot(creature: Creature) -> Robot:
     for leg in LEGS:
         # On either side, a positive angle takes the foot forward, or up and out.
         side, end = (1 if leg.endswith("left") else -1), (1 if leg.startswith("front") else -1)
-        shoulder, upper, lower = _X * end * trunk.length / 2 + _Y * side * trunk.radius, f"{leg}_upper", f"{leg}_lower"
+        shoulder, upper, lower = (
+            _X * end * trunk.length / 2 + _Y * side * trunk.radius,
+            f"{leg}_upper",
+            f"{leg}_lower",
+        )
         axes = {f"{leg}_sweep": -side * _Z, f"{leg}_dihedral": side * _X}
         hang(_segment(upper, creature.upper_leg, side * _Y, 0, 1), "body", shoulder, axes, 1)
         axes = {f"{leg}_elbow_out": side * _X, f"{leg}_elbow_forward": -_Y}
         elbow = side * _Y * creature.upper_leg.length
-        hang(_segment(lower, creature.lower_leg, -_Z, 0, 1), upper, elbow, axes, 1, _ELBOW_LIMIT_RAD)
+        hang(
+            _segment(lower, creature.lower_leg, -_Z, 0, 1), upper, elbow, axes, 1, _ELBOW_LIMIT_RAD
+        )
         feet.append(Foot(lower, lower, -_Z * creature.lower_leg.length, creature.lower_leg.radius))
     return Robot(
         "lizard",
@@ -113,6 +138,10 @@ def _segment(name: str, size: Segment, along: Floats, start: float, shade: int) 
     place = translation(along * (start + size.length / 2))
     place[:3, :3] = Rotation.align_vectors(along, _Z)[0].as_matrix()
     across = size.radius**2 / 4 + size.length**2 / 12
-    inertia = Inertia.of(size.mass, np.zeros(3), size.mass * np.diag([across, across, size.radius**2 / 2])).moved(place)
-    shape = Shape(name, "capsule", place, (size.radius, size.length), colour=_GREENS[shade], mass=size.mass)
+    inertia = Inertia.of(
+        size.mass, np.zeros(3), size.mass * np.diag([across, across, size.radius**2 / 2])
+    ).moved(place)
+    shape = Shape(
+        name, "capsule", place, (size.radius, size.length), colour=_GREENS[shade], mass=size.mass
+    )
     return Body(name, inertia, (shape,), (replace(shape, name=f"{name}_contact"),))

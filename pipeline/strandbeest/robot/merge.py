@@ -12,21 +12,34 @@ def without_slides(robot: Robot) -> Robot:
     slides = {joint.child: joint for joint in robot.joints if joint.kind == "slide"}
     bodies = {body.name: body for body in robot.bodies}
     for name, slide in slides.items():
-        helper, parent, parent_from_helper = bodies.pop(name), bodies[slide.parent], translation(slide.position)
+        helper, parent, parent_from_helper = (
+            bodies.pop(name),
+            bodies[slide.parent],
+            translation(slide.position),
+        )
         bodies[slide.parent] = replace(
             parent,
             inertia=parent.inertia + helper.inertia.moved(parent_from_helper),
-            visuals=parent.visuals + tuple(_moved(shape, parent_from_helper) for shape in helper.visuals),
+            visuals=parent.visuals
+            + tuple(_moved(shape, parent_from_helper) for shape in helper.visuals),
         )
     joints = tuple(
-        replace(joint, parent=slides[joint.parent].parent, position=slides[joint.parent].position + joint.position)
+        replace(
+            joint,
+            parent=slides[joint.parent].parent,
+            position=slides[joint.parent].position + joint.position,
+        )
         if joint.parent in slides
         else joint
         for joint in robot.joints
         if joint.kind != "slide"
     )
     closures = tuple(
-        replace(each, first=slides[each.first].parent, on_first=slides[each.first].position + each.on_first)
+        replace(
+            each,
+            first=slides[each.first].parent,
+            on_first=slides[each.first].position + each.on_first,
+        )
         if each.first in slides
         else each
         for each in robot.closures

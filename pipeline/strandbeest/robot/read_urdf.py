@@ -7,10 +7,20 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.kit.inertia import Inertia
-from strandbeest.linkage.solver import Floats
-from strandbeest.robot.robot import Body, Closure, Foot, Joint, Motor, Robot, Shape, Shoe, translation
+from strandbeest.kit.mass.inertia import Inertia
+from strandbeest.robot.robot import (
+    Body,
+    Closure,
+    Foot,
+    Joint,
+    Motor,
+    Robot,
+    Shape,
+    Shoe,
+    translation,
+)
 
 _NAMESPACES = {"drake": "http://drake.mit.edu", "strandbeest": "urn:strandbeest"}
 
@@ -33,9 +43,13 @@ def read_urdf(path: Path) -> Robot:
         if not robot.feet:
             raise KeyError("strandbeest:foot")
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. A build writes it as model/robot.urdf.") from None
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. A build writes it as model/robot.urdf."
+        ) from None
     except KeyError as error:
-        raise InputError(f"{path} is not a URDF as a build writes it: {error} is missing.") from None
+        raise InputError(
+            f"{path} is not a URDF as a build writes it: {error} is missing."
+        ) from None
     except (ElementTree.ParseError, ValueError) as error:
         raise InputError(f"{path} is not a URDF as a build writes it: {error}.") from None
     return robot
@@ -64,8 +78,13 @@ def _origin(element: Element) -> Floats:
 
 def _body(link: Element) -> Body:
     inertial = next(link.iter("inertial"), link)
-    tensor = [[_number(inertial, "inertia", "i" + "".join(sorted(row + column))) for column in "xyz"] for row in "xyz"]
-    inertia = Inertia.of(_number(inertial, "mass"), np.zeros(3), np.array(tensor)).moved(_origin(inertial))
+    tensor = [
+        [_number(inertial, "inertia", "i" + "".join(sorted(row + column))) for column in "xyz"]
+        for row in "xyz"
+    ]
+    inertia = Inertia.of(_number(inertial, "mass"), np.zeros(3), np.array(tensor)).moved(
+        _origin(inertial)
+    )
     visuals, colliders = (tuple(map(_shape, link.findall(tag))) for tag in ("visual", "collision"))
     return Body(link.attrib["name"], inertia, visuals, colliders)
 
@@ -73,7 +92,9 @@ def _body(link: Element) -> Body:
 def _shape(element: Element) -> Shape:
     (geometry,) = element.findall("geometry/*")
     sizes = " ".join(geometry.get(name, "") for name in ("size", "radius", "length")).split()
-    red, green, blue = _vector(element, "material/color", "rgba")[:3] if element.tag == "visual" else (0, 0, 0)
+    red, green, blue = (
+        _vector(element, "material/color", "rgba")[:3] if element.tag == "visual" else (0, 0, 0)
+    )
     return Shape(
         element.get("name", ""),
         geometry.tag,  # type: ignore[arg-type]
@@ -85,12 +106,19 @@ def _shape(element: Element) -> Shape:
 
 
 def _joint(joint: Element) -> Joint:
-    name, parent, child = joint.attrib["name"], _text(joint, "parent", "link"), _text(joint, "child", "link")
+    name, parent, child = (
+        joint.attrib["name"],
+        _text(joint, "parent", "link"),
+        _text(joint, "child", "link"),
+    )
     position, axis = _vector(joint, "origin"), _vector(joint, "axis")
     if joint.get("type") == "prismatic":
         limits = _number(joint, "limit", "lower"), _number(joint, "limit", "upper")
         return Joint(name, "slide", parent, child, position, axis, limits)
-    friction, clearance = _number(joint, "dynamics", "friction"), _number(joint, "strandbeest:fit", "clearance")
+    friction, clearance = (
+        _number(joint, "dynamics", "friction"),
+        _number(joint, "strandbeest:fit", "clearance"),
+    )
     return Joint(name, "hinge", parent, child, position, axis, None, friction, clearance)
 
 
@@ -121,7 +149,10 @@ def _motor(transmission: Element, joints: dict[str, Element]) -> Motor:
 
 def _foot(foot: Element) -> Foot:
     return Foot(
-        foot.get("name", foot.attrib["link"]), foot.attrib["link"], _vector(foot, "."), _number(foot, ".", "radius")
+        foot.get("name", foot.attrib["link"]),
+        foot.attrib["link"],
+        _vector(foot, "."),
+        _number(foot, ".", "radius"),
     )
 
 

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from strandbeest.arrays import Floats
 from strandbeest.kit.colours import Colour
-from strandbeest.kit.inertia import Inertia
-from strandbeest.linkage.solver import Floats
+from strandbeest.kit.mass.inertia import Inertia
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +161,14 @@ class Robot:
 
     @property
     def meshes_used(self) -> list[str]:
-        return sorted({shape.mesh for body in self.bodies for shape in body.visuals + body.colliders if shape.mesh})
+        return sorted(
+            {
+                shape.mesh
+                for body in self.bodies
+                for shape in body.visuals + body.colliders
+                if shape.mesh
+            }
+        )
 
     def without_visuals(self) -> "Robot":
         return replace(self, bodies=tuple(replace(body, visuals=()) for body in self.bodies))

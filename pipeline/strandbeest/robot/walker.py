@@ -7,22 +7,32 @@ from typing import TYPE_CHECKING
 import numpy as np
 from strandbeest_parts.part import Part
 
+from strandbeest.arrays import Floats
 from strandbeest.design.design import Design
 from strandbeest.kit import kit as kits
 from strandbeest.kit.colours import colour_of
-from strandbeest.kit.inertia import NOTHING, Inertia
 from strandbeest.kit.kit import SIDES, Kit, Piece
-from strandbeest.kit.mass import outline_inertias
+from strandbeest.kit.mass.inertia import NOTHING, Inertia
+from strandbeest.kit.mass.printed import outline_inertias
 from strandbeest.linkage import definition
 from strandbeest.linkage.definition import CRANK, FRAME
-from strandbeest.linkage.solver import Floats
 from strandbeest.robot.colliders import colliders_of, feet_of
 from strandbeest.robot.feet import foot_hull, hull_name
-from strandbeest.robot.robot import Body, Closure, Foot, Joint, Mesh, Motor, Robot, Shape, translation
+from strandbeest.robot.robot import (
+    Body,
+    Closure,
+    Foot,
+    Joint,
+    Mesh,
+    Motor,
+    Robot,
+    Shape,
+    translation,
+)
 from strandbeest.robot.shoes import flex_of, shoe_of
 
 if TYPE_CHECKING:
-    from strandbeest.kit.solids import Made
+    from strandbeest.kit.export.solids import Made
 
 M_PER_MM, KG_PER_G = 1e-3, 1e-3
 _BASE_FROM_MACHINE = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -61,7 +71,10 @@ def _robot(kit: Kit, inertias: Mapping[Part, Inertia], meshes: dict[str, Mesh]) 
         motors_of(kit.design),
         tuple(walker.feet()),
         kit.design.file.friction.ground,
-        {name: Mesh(mesh.vertices * M_PER_MM, mesh.faces) for name, mesh in (meshes | hulls).items()},
+        {
+            name: Mesh(mesh.vertices * M_PER_MM, mesh.faces)
+            for name, mesh in (meshes | hulls).items()
+        },
         shoe=shoe_of(kit.design),
     )
 
@@ -85,7 +98,9 @@ def _joints(kit: Kit) -> Iterator[tuple[kits.Body, definition.Joint]]:
     for side in SIDES:
         yield kits.Body(CRANK, side), first
         legs = {body.leg: body for body in kit.bodies if body.side == side and body.leg}
-        yield from ((leg.joined_to(joint.child), joint) for leg in legs.values() for joint in in_leg)
+        yield from (
+            (leg.joined_to(joint.child), joint) for leg in legs.values() for joint in in_leg
+        )
 
 
 class _Walker:
@@ -97,7 +112,9 @@ class _Walker:
             self.base_from[piece][:3, 3] *= M_PER_MM
         self.owner = {piece: piece.body.name for piece in kit.pieces}
         self.main_piece = {piece.body: piece for piece in kit.pieces if piece.part.family == "link"}
-        self.main_piece |= {piece.body: piece for piece in kit.pieces if piece.part.name == "coupling"}
+        self.main_piece |= {
+            piece.body: piece for piece in kit.pieces if piece.part.name == "coupling"
+        }
         self.origins: dict[str, Floats] = {FRAME: np.zeros(3)}
         self.joints: list[Joint] = []
         self.closures: list[Closure] = []
@@ -110,7 +127,10 @@ class _Walker:
     def add_joint(self, child: kits.Body, joint: definition.Joint) -> None:
         design = self.kit.design
         fit, friction = design.fits[joint.name], design.file.friction.joint_torque_nm
-        name, parent = f"{child.side}{child.leg or ''}_{joint.name}", child.joined_to(joint.parent).name
+        name, parent = (
+            f"{child.side}{child.leg or ''}_{joint.name}",
+            child.joined_to(joint.parent).name,
+        )
         place = self.frame(self.main_piece[child], "inner" if child.role == CRANK else joint.pin)
         # Seen from the right, +y turns clockwise. A crank's axis points so that a positive speed walks forward.
         axis = -_LEFT if child.role == CRANK and design.travel_per_turn_mm > 0 else _LEFT
@@ -120,7 +140,15 @@ class _Walker:
             half = fit.axial_play_mm * M_PER_MM / 2
             slide = f"{name}_slider"
             self.joints.append(
-                Joint(f"{name}_slide", "slide", parent, slide, place - self.origins[parent], _LEFT, (-half, half))
+                Joint(
+                    f"{name}_slide",
+                    "slide",
+                    parent,
+                    slide,
+                    place - self.origins[parent],
+                    _LEFT,
+                    (-half, half),
+                )
             )
             self.owner[self._loose_piece_at(place)] = slide
             self.origins[slide], parent = place, slide
@@ -128,9 +156,13 @@ class _Walker:
         on_parent += _LEFT * fit.axial_offset_mm * M_PER_MM
         if joint.closes_loop:
             on_child = place - self.origins[child.name]
-            self.closures.append(Closure(name, parent, on_parent, child.name, on_child, axis, friction, clearance))
+            self.closures.append(
+                Closure(name, parent, on_parent, child.name, on_child, axis, friction, clearance)
+            )
         else:
-            self.joints.append(Joint(name, "hinge", parent, child.name, on_parent, axis, None, friction, clearance))
+            self.joints.append(
+                Joint(name, "hinge", parent, child.name, on_parent, axis, None, friction, clearance)
+            )
             self.origins[child.name] = place
 
     def _loose_piece_at(self, place: Floats) -> Piece:
@@ -138,7 +170,8 @@ class _Walker:
         free = [
             piece
             for piece, owner in self.owner.items()
-            if owner == piece.body.name and piece.part.family in ("screw", "nut", "washer", "spacer", "shim")
+            if owner == piece.body.name
+            and piece.part.family in ("screw", "nut", "washer", "spacer", "shim")
             if piece.body.leg or piece.part.family not in ("screw", "nut")
         ]
         offsets = np.array([self.base_from[piece][:3, 3] for piece in free]) - place
@@ -149,16 +182,29 @@ class _Walker:
     def body(self, name: str, inertias: Mapping[Part, Inertia], with_visuals: bool) -> Body:
         inertia, visuals, colliders = NOTHING, [], []
         for piece in (piece for piece, owner in self.owner.items() if owner == name):
-            body_from_part, label = translation(-self.origins[name]) @ self.base_from[piece], self.kit.names[piece]
+            body_from_part, label = (
+                translation(-self.origins[name]) @ self.base_from[piece],
+                self.kit.names[piece],
+            )
             own = inertias[piece.part].moved(body_from_part @ _METRES) * KG_PER_G
             inertia += own
             visuals.append(
-                Shape(label, "mesh", body_from_part, (), piece.part.name, colour_of(self.kit, piece.part), own.mass)
+                Shape(
+                    label,
+                    "mesh",
+                    body_from_part,
+                    (),
+                    piece.part.name,
+                    colour_of(self.kit, piece.part),
+                    own.mass,
+                )
             )
             for shape in colliders_of(self.kit, piece.part):
                 placed = body_from_part @ _METRES @ shape.body_from_shape @ np.linalg.inv(_METRES)
                 size = tuple(length * M_PER_MM for length in shape.size)
-                colliders.append(replace(shape, name=f"{label}.{shape.name}", body_from_shape=placed, size=size))
+                colliders.append(
+                    replace(shape, name=f"{label}.{shape.name}", body_from_shape=placed, size=size)
+                )
         return Body(name, inertia, tuple(visuals) if with_visuals else (), tuple(colliders))
 
     def feet(self) -> Iterator[Foot]:

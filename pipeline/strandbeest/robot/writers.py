@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from strandbeest_templates import environment
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
 
 
@@ -19,7 +19,11 @@ def urdf(robot: Robot, mesh_folder: str = "meshes") -> str:
 
 def mjcf(robot: Robot, step_s: float = 0.001) -> str:
     springs = _shoe_springs(robot) if robot.shoe else {}
-    return _templates().get_template("robot.xml.j2").render(robot=robot, step_s=step_s, springs=springs)
+    return (
+        _templates()
+        .get_template("robot.xml.j2")
+        .render(robot=robot, step_s=step_s, springs=springs)
+    )
 
 
 def _shoe_springs(robot: Robot) -> dict[str, Floats]:
@@ -48,8 +52,13 @@ def model_files(robot: Robot) -> dict[str, bytes]:
 
 def _obj(mesh: Mesh) -> str:
     """Shared vertices keep the mesh closed. Each has a normal, which Drake needs to draw it."""
-    lines = [f"v {x:.8f} {y:.8f} {z:.8f}" for x, y, z in (np.round(mesh.vertices, 8) + 0.0).tolist()]
-    lines += [f"vn {x:.4f} {y:.4f} {z:.4f}" for x, y, z in (np.round(_vertex_normals(mesh), 4) + 0.0).tolist()]
+    lines = [
+        f"v {x:.8f} {y:.8f} {z:.8f}" for x, y, z in (np.round(mesh.vertices, 8) + 0.0).tolist()
+    ]
+    lines += [
+        f"vn {x:.4f} {y:.4f} {z:.4f}"
+        for x, y, z in (np.round(_vertex_normals(mesh), 4) + 0.0).tolist()
+    ]
     lines += [f"f {a}//{a} {b}//{b} {c}//{c}" for a, b, c in (mesh.faces + 1).tolist()]
     return "\n".join(lines) + "\n"
 
@@ -78,17 +87,33 @@ def _roll_pitch_yaw(transform: Floats) -> str:
     yaw = math.atan2(yx, xx)
     sin, cos = math.sin(yaw), math.cos(yaw)
     return _numbers(
-        np.round([math.atan2(sin * xz - cos * yz, cos * yy - sin * xy), math.atan2(-zx, math.hypot(xx, yx)), yaw], 12)
+        np.round(
+            [
+                math.atan2(sin * xz - cos * yz, cos * yy - sin * xy),
+                math.atan2(-zx, math.hypot(xx, yx)),
+                yaw,
+            ],
+            12,
+        )
     )
 
 
 def _quaternion(transform: Floats) -> str:
-    return _numbers(np.round(Rotation.from_matrix(transform[:3, :3]).as_quat(canonical=True, scalar_first=True), 12))
+    return _numbers(
+        np.round(
+            Rotation.from_matrix(transform[:3, :3]).as_quat(canonical=True, scalar_first=True), 12
+        )
+    )
 
 
 def _half_sizes(shape: Shape) -> str:
     """MuJoCo takes radii as they are, and half of every length."""
-    return _numbers([size if shape.kind != "box" and not index else size / 2 for index, size in enumerate(shape.size)])
+    return _numbers(
+        [
+            size if shape.kind != "box" and not index else size / 2
+            for index, size in enumerate(shape.size)
+        ]
+    )
 
 
 def _full_inertia(tensor: Floats) -> str:
@@ -97,7 +122,14 @@ def _full_inertia(tensor: Floats) -> str:
 
 def _closure_terms(robot: Robot) -> Iterator[tuple[Closure, list[tuple[Joint, float]]]]:
     for closure, rates in zip(robot.closures, robot.closure_rates(), strict=True):
-        yield closure, [(joint, rate) for joint, rate in zip(robot.joints, rates, strict=True) if abs(rate) > 1e-9]
+        yield (
+            closure,
+            [
+                (joint, rate)
+                for joint, rate in zip(robot.joints, rates, strict=True)
+                if abs(rate) > 1e-9
+            ],
+        )
 
 
 def _templates() -> jinja2.Environment:

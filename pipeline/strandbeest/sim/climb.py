@@ -7,7 +7,7 @@ import numpy as np
 
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
-from strandbeest.output.progress import Progress, silent
+from strandbeest.progress import Progress, silent
 from strandbeest.sim.figures import is_upright
 from strandbeest.sim.rollout import Rollout, Samples
 from strandbeest.sim.run import run
@@ -33,8 +33,16 @@ def climb(design: Design, engine: str = "mujoco", progress: Progress = silent) -
     heights = [design.turn.pins[sole].imag for sole in design.linkage.soles]
     highest = int(np.ptp(heights) + design.foot_radius_mm) + 1
     return Climb(
-        largest(lambda degrees: climbs_slope(design, degrees, engine), 45, lambda done: progress("Slopes", done)),
-        largest(lambda mm: climbs_step(design, mm, engine), highest, lambda done: progress("Steps", done)),
+        largest(
+            lambda degrees: climbs_slope(design, degrees, engine),
+            45,
+            lambda done: progress("Slopes", done),
+        ),
+        largest(
+            lambda mm: climbs_step(design, mm, engine),
+            highest,
+            lambda done: progress("Steps", done),
+        ),
     )
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import DivergedError
-from strandbeest.linkage.solver import Floats
 from strandbeest.sim.forces import foot_depths, pin_forces, slip
 from strandbeest.sim.rollout import GRAVITY, Rollout
 
@@ -50,23 +50,41 @@ class Figures:
 
 def measure(rollout: Rollout, refuse_torn: bool = True) -> Figures:
     figures, steady = body_figures(rollout), steady_start(rollout)
-    landing = np.linalg.norm(smoothed(rollout, rollout.samples.foot_force)[steady + 1 :], axis=2).max()
-    figures = replace(figures, slip_mm=float(slip(rollout)[steady:].sum() * 1000), peak_foot_force_n=float(landing))
+    landing = np.linalg.norm(
+        smoothed(rollout, rollout.samples.foot_force)[steady + 1 :], axis=2
+    ).max()
+    figures = replace(
+        figures,
+        slip_mm=float(slip(rollout)[steady:].sum() * 1000),
+        peak_foot_force_n=float(landing),
+    )
     if shoe := rollout.robot.shoe:
         pressed = float(foot_depths(rollout)[:, steady:].max())
-        figures = replace(figures, shoe_compression_mm=pressed * 1000, shoes_bottom_out=pressed > shoe.travel)
+        figures = replace(
+            figures, shoe_compression_mm=pressed * 1000, shoes_bottom_out=pressed > shoe.travel
+        )
         if figures.shoes_bottom_out:
-            figures.notes.append("The shoes bottom out, which the model leaves out: bob and peak forces are not valid.")
+            figures.notes.append(
+                "The shoes bottom out, which the model leaves out: bob and peak forces are not valid."
+            )
     if rollout.samples.closure_force is None:
         return figures
     gaps = loop_gaps(rollout).max(axis=0) * 1000
-    gaps[:-1][rollout.time[:-1] < PEAK_WINDOW_S] = 0  # slides first have to take up any axial offset
+    gaps[:-1][rollout.time[:-1] < PEAK_WINDOW_S] = (
+        0  # slides first have to take up any axial offset
+    )
     if refuse_torn and not gaps.max() < _TORN_MM:
-        raise DivergedError.after(rollout.time[np.argmin(gaps < _TORN_MM)], rollout.engine, "a loop tore open")
+        raise DivergedError.after(
+            rollout.time[np.argmin(gaps < _TORN_MM)], rollout.engine, "a loop tore open"
+        )
     forces = pin_forces(rollout)
-    peaks = np.linalg.norm(smoothed(rollout, np.stack(list(forces.values()), axis=1))[steady + 1 :], axis=2).max(axis=0)
+    peaks = np.linalg.norm(
+        smoothed(rollout, np.stack(list(forces.values()), axis=1))[steady + 1 :], axis=2
+    ).max(axis=0)
     return replace(
-        figures, max_loop_gap_mm=float(gaps.max()), pin_forces_n=dict(zip(forces, peaks.tolist(), strict=True))
+        figures,
+        max_loop_gap_mm=float(gaps.max()),
+        pin_forces_n=dict(zip(forces, peaks.tolist(), strict=True)),
     )
 
 
@@ -93,7 +111,9 @@ def body_figures(rollout: Rollout) -> Figures:
         mean_torque_nm=float(abs(torque).mean()),
         peak_torque_nm=float(abs(torque).max()),
         torque_limit_nm=float(torque_limits(rollout)[steady + 1 :].mean()),
-        cost_of_transport=float(work / (weight * steady_distance)) if steady_distance > 1e-3 else None,
+        cost_of_transport=float(work / (weight * steady_distance))
+        if steady_distance > 1e-3
+        else None,
         stepping_cpu_s=rollout.stepping_cpu_s,
         notes=[note for note, applies in notes.items() if applies],
     )
@@ -103,7 +123,11 @@ def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
     """If a motor made under a quarter of the turns that these constant speeds ask for."""
     asked, made = np.array(speeds) * rollout.time[-1], rollout.samples.motor_angle[-1]
     share = (made[abs(asked) > 1] / asked[abs(asked) > 1]).min(initial=1)
-    return f"A motor stalled: it made {max(share, 0):.0%} of the turns asked of it." if share < 0.25 else None
+    return (
+        f"A motor stalled: it made {max(share, 0):.0%} of the turns asked of it."
+        if share < 0.25
+        else None
+    )
 
 
 def is_upright(rollout: Rollout) -> bool:
@@ -119,7 +143,9 @@ def steady_start(rollout: Rollout) -> int:
 
 
 def smoothed(rollout: Rollout, values: Floats) -> Floats:
-    return uniform_filter1d(values, max(1, round(PEAK_WINDOW_S / rollout.interval)), axis=0, mode="nearest")
+    return uniform_filter1d(
+        values, max(1, round(PEAK_WINDOW_S / rollout.interval)), axis=0, mode="nearest"
+    )
 
 
 def torque_limits(rollout: Rollout) -> Floats:
@@ -127,12 +153,18 @@ def torque_limits(rollout: Rollout) -> Floats:
     angles = rollout.samples.motor_angle
     speeds = abs(smoothed(rollout, np.diff(angles, axis=0, prepend=angles[:1]))) / rollout.interval
     return np.column_stack(
-        [motor.torque_limit(speed) for motor, speed in zip(rollout.robot.motors, speeds.T, strict=True)]
+        [
+            motor.torque_limit(speed)
+            for motor, speed in zip(rollout.robot.motors, speeds.T, strict=True)
+        ]
     )
 
 
 def loop_gaps(rollout: Rollout) -> Floats:
     """(closure, sample): how far apart the two halves of each loop's last joint are."""
     poses = rollout.poses
-    gaps = [poses[c.first].point(c.on_first) - poses[c.second].point(c.on_second) for c in rollout.robot.closures]
+    gaps = [
+        poses[c.first].point(c.on_first) - poses[c.second].point(c.on_second)
+        for c in rollout.robot.closures
+    ]
     return np.linalg.norm(gaps, axis=-1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.sim.rollout import GRAVITY, Rollout
 
 
@@ -15,7 +15,9 @@ def pin_forces(rollout: Rollout) -> dict[str, Floats]:
     assert samples.closure_force is not None
     needed = {}
     for body in robot.bodies:
-        velocity = np.gradient(poses[body.name].point(body.inertia.centre), rollout.interval, axis=0)
+        velocity = np.gradient(
+            poses[body.name].point(body.inertia.centre), rollout.interval, axis=0
+        )
         acceleration = np.diff(velocity, axis=0, prepend=velocity[:1]) / rollout.interval
         needed[body.name] = body.inertia.mass * np.add(acceleration, (0, 0, GRAVITY))
     for index, foot in enumerate(robot.feet):
@@ -41,7 +43,11 @@ def foot_slides(rollout: Rollout) -> Floats:
         up = _upward(rollout, centre[1:])
         turned = pose.rotation[1:] @ pose.rotation[:-1].transpose(0, 2, 1)
         spin = (turned - turned.transpose(0, 2, 1))[:, [2, 0, 1], [1, 2, 0]] / 2
-        slid.append(np.linalg.norm(np.cross(np.diff(centre, axis=0) - foot.radius * np.cross(spin, up), up), axis=1))
+        slid.append(
+            np.linalg.norm(
+                np.cross(np.diff(centre, axis=0) - foot.radius * np.cross(spin, up), up), axis=1
+            )
+        )
     return np.array(slid)
 
 
@@ -49,9 +55,13 @@ def slip(rollout: Rollout) -> Floats:
     """In each interval, how far the feet slide, each counted by its share of the weight."""
     loads = [
         (forces[1:] * _upward(rollout, rollout.poses[foot.body].point(foot.centre)[1:])).sum(axis=1)
-        for foot, forces in zip(rollout.robot.feet, rollout.samples.foot_force.swapaxes(0, 1), strict=True)
+        for foot, forces in zip(
+            rollout.robot.feet, rollout.samples.foot_force.swapaxes(0, 1), strict=True
+        )
     ]
-    return (foot_slides(rollout) * np.maximum(loads, 0)).sum(axis=0) / (rollout.robot.mass * GRAVITY)
+    return (foot_slides(rollout) * np.maximum(loads, 0)).sum(axis=0) / (
+        rollout.robot.mass * GRAVITY
+    )
 
 
 def foot_depths(rollout: Rollout) -> Floats:
@@ -65,4 +75,6 @@ def foot_depths(rollout: Rollout) -> Floats:
 
 
 def _upward(rollout: Rollout, points: Floats) -> Floats:
-    return rollout.terrain.surface(*points[:, :2].T)[1] if rollout.terrain else np.array([[0.0, 0, 1]])
+    return (
+        rollout.terrain.surface(*points[:, :2].T)[1] if rollout.terrain else np.array([[0.0, 0, 1]])
+    )

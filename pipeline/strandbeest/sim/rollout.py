@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.terrain.grid import Terrain
@@ -38,7 +38,9 @@ class Samples:
         return cls(*(None if column[0] is None else np.concatenate(column) for column in columns))  # type: ignore[arg-type]
 
     def rows(self, wanted: slice) -> "Samples":
-        return Samples(*(column if column is None else column[wanted] for column in vars(self).values()))  # type: ignore[arg-type]
+        return Samples(
+            *(column if column is None else column[wanted] for column in vars(self).values())
+        )  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)

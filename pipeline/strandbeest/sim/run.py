@@ -63,5 +63,11 @@ def run(
             if progress:
                 progress(done / total)
     return Rollout(
-        engine.robot, engine.terrain, engine.name, interval, Samples.joined(runs), engine.stepping_cpu_s, left_map
+        engine.robot,
+        engine.terrain,
+        engine.name,
+        interval,
+        Samples.joined(runs),
+        engine.stepping_cpu_s,
+        left_map,
     )

@@ -10,9 +10,9 @@ import numpy as np
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.errors import InputError, suggest
+from strandbeest.files.scratch import scratch_folder
 from strandbeest.kit.assemble import make_kit
-from strandbeest.output.progress import Progress, silent
-from strandbeest.output.scratch import scratch_folder
+from strandbeest.progress import Progress, silent
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.walker import outline_robot
 from strandbeest.sim.figures import Figures, measure, stall_note
@@ -51,7 +51,9 @@ def simulate(
     speeds = crank_speeds(design, rpm)
     steering = WaypointDriver(waypoints_m, speeds[0]) if len(waypoints_m) else None
     if steering and not 0 < speeds[0] == speeds[1]:
-        raise InputError("--rpm with --waypoint should be one speed above 0: the steering sets each side's.")
+        raise InputError(
+            "--rpm with --waypoint should be one speed above 0: the steering sets each side's."
+        )
     if seconds is None:
         seconds = _time_for(design, steering) if steering else SECONDS
     seconds = checked_seconds(seconds)
@@ -75,9 +77,13 @@ def simulate(
     if design.file.feet.contact == "deformable" and started.name != "mujoco":
         figures.notes.append("Only MuJoCo has deformable shoes. Here they are compliant spheres.")
     if steering:
-        figures = replace(figures, waypoints_reached=steering.reached, route_error_m=steering.error_m(rollout))
+        figures = replace(
+            figures, waypoints_reached=steering.reached, route_error_m=steering.error_m(rollout)
+        )
         if missed := len(waypoints_m) - steering.reached:
-            figures.notes.append(f"The run ended with {missed} of {len(waypoints_m)} waypoints not reached.")
+            figures.notes.append(
+                f"The run ended with {missed} of {len(waypoints_m)} waypoints not reached."
+            )
     return Simulation(figures, rollout, steering.route if steering else None)
 
 
@@ -97,7 +103,9 @@ def crank_speeds(design: Design, rpm: float | Sequence[float] | None) -> list[fl
     return [float(each) * np.pi / 30 for each in np.broadcast_to(given, 2)]
 
 
-def start_engine(name: str, design: Design, terrain: Terrain | None, step_s: float | None = None) -> Engine:
+def start_engine(
+    name: str, design: Design, terrain: Terrain | None, step_s: float | None = None
+) -> Engine:
     if (name := name.strip().lower()) not in ENGINES:
         raise InputError(f"--engine {name} is not available. {suggest(name, ENGINES)}")
     if name == "mujoco":
@@ -108,7 +116,10 @@ def start_engine(name: str, design: Design, terrain: Terrain | None, step_s: flo
     if name == "reduced":
         from strandbeest.sim.engines.reduced import engine as reduced
 
-        step_s, kit = checked_step(step_s, reduced.STEP_S, reduced.LARGEST_STEP_S, name), make_kit(design)
+        step_s, kit = (
+            checked_step(step_s, reduced.STEP_S, reduced.LARGEST_STEP_S, name),
+            make_kit(design),
+        )
         return reduced.ReducedEngine(kit, terrain, step_s, outline_robot(kit))
     from strandbeest.robot.writers import model_files
     from strandbeest.sim.engines.bullet import engine, walker

@@ -26,7 +26,9 @@ class WaypointDriver:
             )
         self.route = np.array([0, *(complex(*point) for point in waypoints_m)])
         if abs(self.route).max() <= ARRIVED_M:
-            raise InputError(f"--waypoint: the walker starts within {ARRIVED_M} m of every one. Give one further off.")
+            raise InputError(
+                f"--waypoint: the walker starts within {ARRIVED_M} m of every one. Give one further off."
+            )
         self.speed, self.reached = speed_rad_s, 0
 
     @property
@@ -43,7 +45,10 @@ class WaypointDriver:
             to_go = ((end - here) / along).real
             if to_go > ARRIVED_M / 4 and abs(end - here) > ARRIVED_M:
                 turn = np.clip(
-                    np.angle((end + (_LOOK_AHEAD_M - to_go) * along - here) / heading) / _SPIN_ABOVE_RAD, -1, 1
+                    np.angle((end + (_LOOK_AHEAD_M - to_go) * along - here) / heading)
+                    / _SPIN_ABOVE_RAD,
+                    -1,
+                    1,
                 )
                 forward = 1 - abs(turn)
                 return self.speed * (forward - 0.7 * turn), self.speed * (forward + 0.7 * turn)

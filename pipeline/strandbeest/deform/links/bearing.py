@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strandbeest.deform.fem.elements import on_faces
-from strandbeest.deform.fem.mesh import TetMesh
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
+from strandbeest.fem.elements import on_faces
+from strandbeest.fem.mesh import TetMesh
 
 _HALF_COSINE = {0: 1 / np.pi, 1: 1 / 2, 2: 2 / (3 * np.pi), 4: -2 / (15 * np.pi)}
 """max(cos θ, 0), by harmonic."""
@@ -26,13 +26,19 @@ class Bore:
         is_wall = np.hypot(corners[..., 0], corners[..., 1]).max(axis=1) < self.radius + 0.02
         points, normals, spread = on_faces(self.mesh, self.mesh.faces[is_wall])
         x, y, z = (points - self.centre).T
-        hats = np.stack([np.interp(z / self.length, _HEIGHTS, row) for row in np.eye(len(_HEIGHTS))], axis=1)
+        hats = np.stack(
+            [np.interp(z / self.length, _HEIGHTS, row) for row in np.eye(len(_HEIGHTS))], axis=1
+        )
         pressures = (hats[..., None] * _harmonics(np.arctan2(y, x))[:, None]).reshape(len(z), 1, -1)
-        return (spread @ (-normals[..., None] * pressures).reshape(len(z), -1)).reshape(self.mesh.points.size, -1)
+        return (spread @ (-normals[..., None] * pressures).reshape(len(z), -1)).reshape(
+            self.mesh.points.size, -1
+        )
 
     def shares(self, wrenches: Floats) -> Floats:
         """From (case, 6) to (case, pattern). A moment shifts the force toward one face."""
-        force, moment = (wrenches[:, start, None] + 1j * wrenches[:, start + 1, None] for start in (0, 3))
+        force, moment = (
+            wrenches[:, start, None] + 1j * wrenches[:, start + 1, None] for start in (0, 3)
+        )
         along = force / self.length - 12j * moment * _HEIGHTS / self.length**2
         sizes = np.repeat(list(_HALF_COSINE.values()), 2)[1:]
         peaks = 2 * abs(along) / (np.pi * self.radius)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from strandbeest.deform.fem import laws
+from strandbeest.arrays import Floats
 from strandbeest.deform.links.link import PrintedLink
-from strandbeest.linkage.solver import Floats
+from strandbeest.fem import laws
 
 MOST_FACTOR = 1e6
 
@@ -31,18 +31,28 @@ class Shapes:
         bent /= np.linalg.norm(bent, axis=0)
         energies, mixes = np.linalg.eigh(bent.T @ (link.stiffness @ bent))
         distinct = energies > 1e-9 * energies.max()
-        shapes = np.hstack([link.rigid_motions, bent @ (mixes[:, distinct] / np.sqrt(energies[distinct]))])
+        shapes = np.hstack(
+            [link.rigid_motions, bent @ (mixes[:, distinct] / np.sqrt(energies[distinct]))]
+        )
         slopes = elements.gradient(shapes.reshape(elements.count, -1))[..., :2]
         slopes = np.ascontiguousarray(np.moveaxis(slopes, -1, 0)).reshape(2, -1, shapes.shape[1])
         stiffening = np.zeros((count, 2, shapes.shape[1], shapes.shape[1]))
         for pin, axis in np.ndindex(count, 2):
             stress = laws.small_strain_stress(
-                link.material, elements.gradient(link.responses[0][:, 6 * pin + axis].reshape(-1, 3))
+                link.material,
+                elements.gradient(link.responses[0][:, 6 * pin + axis].reshape(-1, 3)),
             )
             stress *= (elements.weights * link.firmness[:, None])[..., None, None]
             for i, j in np.ndindex(2, 2):
-                stiffening[pin, axis] += (slopes[i].T * np.repeat(stress[..., i, j].ravel(), 3)) @ slopes[j]
-        return cls(link.pins, np.diag([0.0] * 6 + [1.0] * distinct.sum()), link.wrench_loads.T @ shapes, stiffening)
+                stiffening[pin, axis] += (
+                    slopes[i].T * np.repeat(stress[..., i, j].ravel(), 3)
+                ) @ slopes[j]
+        return cls(
+            link.pins,
+            np.diag([0.0] * 6 + [1.0] * distinct.sum()),
+            link.wrench_loads.T @ shapes,
+            stiffening,
+        )
 
     def stiffened(self, wrenches: Floats) -> Floats:
         return np.tensordot(wrenches[..., :2], self.stiffening, 2)

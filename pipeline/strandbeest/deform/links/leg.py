@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
-from strandbeest.linkage.solver import Floats, Motion
+from strandbeest.arrays import Floats
+from strandbeest.linkage.solver import Motion
 
 _IN_PLANE = np.array([1, 1, 0, 0, 0, 1])
 
@@ -55,7 +56,10 @@ class Leg:
 
     def work(self, wrenches: Floats, other: Floats) -> Floats:
         """That one set of wrenches does through the bending that the other causes."""
-        return ((wrenches.reshape(len(wrenches), -1) @ self._flexibility) * other.reshape(len(other), -1)).sum(axis=1)
+        return (
+            (wrenches.reshape(len(wrenches), -1) @ self._flexibility)
+            * other.reshape(len(other), -1)
+        ).sum(axis=1)
 
     @cached_property
     def joint_wrenches(self) -> Floats:
@@ -88,12 +92,17 @@ class Leg:
     def _reactions(self) -> Floats:
         joints, shapes = self.joint_wrenches, map(self.motion.shape, self.motion.linkage.links)
         totals = linalg.block_diag(
-            *(np.hstack([_shift(np.array([at.real, at.imag, 0])) for at in shape.values()]) for shape in shapes)
+            *(
+                np.hstack([_shift(np.array([at.real, at.imag, 0])) for at in shape.values()])
+                for shape in shapes
+            )
         )
         balance, bending = totals @ joints, joints.swapaxes(1, 2) @ self._flexibility
         nothing = np.zeros((len(joints), len(totals), len(totals)))
         equations = np.block([[bending @ joints, balance.swapaxes(1, 2)], [balance, nothing]])
-        wanted = np.concatenate([bending, np.broadcast_to(totals, (len(joints), *totals.shape))], axis=1)
+        wanted = np.concatenate(
+            [bending, np.broadcast_to(totals, (len(joints), *totals.shape))], axis=1
+        )
         return -joints @ np.linalg.solve(equations, wanted)[:, : joints.shape[2]]
 
 

@@ -10,20 +10,20 @@ from functools import cached_property
 import numpy as np
 import shapely
 from scipy import linalg, sparse
-from strandbeest_parts.cad.wires import face
 from strandbeest_parts.outline import xy
 from strandbeest_parts.part import Part
 
-from strandbeest.deform.fem import laws
-from strandbeest.deform.fem.elements import Elements
-from strandbeest.deform.fem.mesh import TetMesh
-from strandbeest.deform.fem.meshing import ROUND_A_HOLE, mesh_plate
-from strandbeest.deform.fem.solvers import Factor
+from strandbeest.arrays import Floats
+from strandbeest.cad import cq, face
 from strandbeest.deform.links import bearing
-from strandbeest.deform.material import Material
 from strandbeest.design.design import Design
-from strandbeest.kit.mass import sparse_core
-from strandbeest.linkage.solver import Floats
+from strandbeest.fem import laws
+from strandbeest.fem.elements import Elements
+from strandbeest.fem.material import Material
+from strandbeest.fem.mesh import TetMesh
+from strandbeest.fem.meshing import ROUND_A_HOLE, mesh_plate
+from strandbeest.fem.solvers import Factor
+from strandbeest.kit.mass.printed import sparse_core
 
 _SOFTEST_CORE = 1e-3
 _NARROWEST_CORE_MM = 1.0
@@ -43,15 +43,28 @@ class PrintedLink:
     def meshed(cls, part: Part, design: Design, fineness: float = 1.0) -> "PrintedLink":
         """The walls and skins are solid. The core's stiffness goes with the square of the infill."""
         printing, outline = design.file.print, part.profile
-        core = [each.outline for each in sparse_core(part, printing) if each.bottom < part.height / 2 < each.top]
-        core = shapely.union_all(core).buffer(-_NARROWEST_CORE_MM / 2).buffer(_NARROWEST_CORE_MM / 2)
+        core = [
+            each.outline
+            for each in sparse_core(part, printing)
+            if each.bottom < part.height / 2 < each.top
+        ]
+        core = (
+            shapely.union_all(core).buffer(-_NARROWEST_CORE_MM / 2).buffer(_NARROWEST_CORE_MM / 2)
+        )
         cores = [each for each in shapely.get_parts(core) if each.area and printing.infill < 1]
         skin = printing.solid_layers * printing.layer_height if cores else part.height / 4
         levels = np.interp(
-            np.linspace(0, 3, 3 * int(np.ceil(fineness)) + 1), range(4), [0, skin, part.height - skin, part.height]
+            np.linspace(0, 3, 3 * int(np.ceil(fineness)) + 1),
+            range(4),
+            [0, skin, part.height - skin, part.height],
         )
         faces = [face(outline, 0), *(face(core, 0, 0.12) for core in cores)]
-        mesh = mesh_plate(faces, levels.tolist(), 0.4 * design.file.links.width / fineness, ROUND_A_HOLE * fineness)
+        mesh = mesh_plate(
+            cq.Compound.makeCompound(faces),
+            levels.tolist(),
+            0.4 * design.file.links.width / fineness,
+            ROUND_A_HOLE * fineness,
+        )
         x, y, z = mesh.points[mesh.cells].mean(axis=1).T
         in_core = shapely.contains_xy(shapely.MultiPolygon(cores), x, y) & (
             abs(z - part.height / 2) < part.height / 2 - skin
@@ -61,7 +74,9 @@ class PrintedLink:
 
     @cached_property
     def pins(self) -> Floats:
-        return np.array([(frame.at.real, frame.at.imag, frame.z) for frame in self.part.frames.values()])
+        return np.array(
+            [(frame.at.real, frame.at.imag, frame.z) for frame in self.part.frames.values()]
+        )
 
     @cached_property
     def elements(self) -> Elements:
@@ -74,7 +89,9 @@ class PrintedLink:
     @cached_property
     def _bores(self) -> dict[int, bearing.Bore]:
         """By the pin's number. A foot may have none."""
-        holes = {complex(*hole.outline.centroid.coords[0]): hole.outline for hole in self.part.holes}
+        holes = {
+            complex(*hole.outline.centroid.coords[0]): hole.outline for hole in self.part.holes
+        }
         return {
             pin: bearing.Bore(self.mesh, place, (outline.area / np.pi) ** 0.5, self.part.height)
             for pin, place in enumerate(self.pins)
@@ -89,15 +106,22 @@ class PrintedLink:
         for place in self.pins:
             reach = self.part.profile.exterior.distance(shapely.Point(place[:2]))
             share = np.maximum(1 - ((points - place)[..., :2] ** 2).sum(axis=2) / reach**2, 0) ** 2
-            fields = _rigid_motions(points - place) * (share * self.firmness[:, None])[..., None, None]
+            fields = (
+                _rigid_motions(points - place) * (share * self.firmness[:, None])[..., None, None]
+            )
             spread = self.elements.load(fields.reshape(*share.shape, -1)).reshape(-1, 6)
-            loads.append(spread @ np.linalg.inv(_rigid_motions(self.mesh.points - place).reshape(-1, 6).T @ spread))
+            loads.append(
+                spread
+                @ np.linalg.inv(_rigid_motions(self.mesh.points - place).reshape(-1, 6).T @ spread)
+            )
         return np.hstack(loads)
 
     @cached_property
     def unit_loads(self) -> Floats:
         """(unknown, load): the wrenches, and then each bore's patterns of pressure."""
-        return self.balanced(np.hstack([self.wrench_loads, *(bore.unit_loads() for bore in self._bores.values())]))
+        return self.balanced(
+            np.hstack([self.wrench_loads, *(bore.unit_loads() for bore in self._bores.values())])
+        )
 
     @cached_property
     def rigid_motions(self) -> Floats:
@@ -126,18 +150,27 @@ class PrintedLink:
     def responses(self) -> tuple[Floats, Floats]:
         """(unknown, load) displacements under the unit loads, and under smooth waves that a buckled shape may need."""
         points = self.elements.at_points(self.mesh.points)
-        x, y, _ = ((points - points.mean(axis=(0, 1))) / np.ptp(self.mesh.points)).transpose(2, 0, 1)
+        x, y, _ = ((points - points.mean(axis=(0, 1))) / np.ptp(self.mesh.points)).transpose(
+            2, 0, 1
+        )
         sideways = [x**a * y ** (degree - a) for degree in (2, 3) for a in range(degree + 1)]
         fields = np.stack(
-            [each[..., None] * (0, 0, 1) for each in sideways] + [each[..., None] * (0, 1, 0) for each in (x**2, x**3)],
+            [each[..., None] * (0, 0, 1) for each in sideways]
+            + [each[..., None] * (0, 1, 0) for each in (x**2, x**3)],
             -1,
         )
-        waves = self.balanced(self.elements.load(fields.reshape(*x.shape, -1)).reshape(self.mesh.points.size, -1))
+        waves = self.balanced(
+            self.elements.load(fields.reshape(*x.shape, -1)).reshape(self.mesh.points.size, -1)
+        )
         # Balanced loads need no support, so a spring on six far-flung unknowns carries nothing.
         anchors = linalg.qr(self.rigid_motions.T, mode="r", pivoting=True)[1][:6]
-        springs = sparse.csr_array((self.stiffness.diagonal()[anchors], (anchors, anchors)), self.stiffness.shape)
+        springs = sparse.csr_array(
+            (self.stiffness.diagonal()[anchors], (anchors, anchors)), self.stiffness.shape
+        )
         moved = Factor(self.stiffness + springs).solve(np.hstack([self.unit_loads, waves]))
-        first, second = np.split(self.without_rigid_motion(moved), [self.unit_loads.shape[1]], axis=1)
+        first, second = np.split(
+            self.without_rigid_motion(moved), [self.unit_loads.shape[1]], axis=1
+        )
         return first, second
 
     @cached_property
@@ -160,14 +193,21 @@ class PrintedLink:
     @cached_property
     def _unit_fields(self) -> Floats:
         """(8, surface vertex, load): five stresses whose squares add up to von Mises's, and the displacement."""
-        moved, at_nodes = self.responses[0].reshape(len(self.mesh.points), -1), Elements.of(self.mesh, None)
-        slopes = [each[self.surface] @ moved for each in at_nodes.averaged_slopes(self.firmness == 1)]
-        (xx, yx, zx), (xy_, yy, zy), (xz, yz, zz) = (each.reshape(len(each), 3, -1).swapaxes(0, 1) for each in slopes)
+        moved, at_nodes = (
+            self.responses[0].reshape(len(self.mesh.points), -1),
+            Elements.of(self.mesh, None),
+        )
+        slopes = [
+            each[self.surface] @ moved for each in at_nodes.averaged_slopes(self.firmness == 1)
+        ]
+        (xx, yx, zx), (xy_, yy, zy), (xz, yz, zz) = (
+            each.reshape(len(each), 3, -1).swapaxes(0, 1) for each in slopes
+        )
         shears = [(2 * zz - xx - yy) / 3**0.5, xx - yy, xy_ + yx, xz + zx, yz + zy]
         stresses = 3**0.5 * self.material.lame[1] * np.array(shears)
-        return np.vstack([stresses, moved[self.surface].reshape(len(self.surface), 3, -1).swapaxes(0, 1)]).astype(
-            np.float32
-        )
+        return np.vstack(
+            [stresses, moved[self.surface].reshape(len(self.surface), 3, -1).swapaxes(0, 1)]
+        ).astype(np.float32)
 
     def envelope(self, wrenches: Floats) -> tuple[Floats, Floats, float]:
         """The peak stress at each surface vertex, that in each case, and the largest deflection."""
@@ -175,8 +215,13 @@ class PrintedLink:
         by_vertex, by_case, deflection = np.zeros(len(self.surface)), [], 0.0
         for some in np.array_split(shares, len(shares) // _CASES_AT_ONCE + 1):
             values = (fields.reshape(-1, some.shape[1]) @ some.T).reshape(8, -1, len(some))
-            stress, moved = (np.einsum("kvc,kvc->vc", each, each) for each in (values[:5], values[5:]))
-            by_vertex, deflection = np.maximum(by_vertex, stress.max(axis=1)), max(deflection, float(moved.max()))
+            stress, moved = (
+                np.einsum("kvc,kvc->vc", each, each) for each in (values[:5], values[5:])
+            )
+            by_vertex, deflection = (
+                np.maximum(by_vertex, stress.max(axis=1)),
+                max(deflection, float(moved.max())),
+            )
             by_case.append(stress.max(axis=0))
         return np.sqrt(by_vertex), np.sqrt(np.concatenate(by_case)), deflection**0.5
 

@@ -67,7 +67,11 @@ class _Access:
     def blocker(self, fastener: Fastener, out: set[Piece]) -> Piece | None:
         """A piece in the way of the screw or the nut driver, unless some crank angle leaves both free."""
         screw, nut = fastener.screw, fastener.nut
-        ways = [] if fastener.nut_is_captive else [(nut.w_at(hardware.NUT_HEIGHT), not nut.flipped, _NUT_DRIVER_MM)]
+        ways = (
+            []
+            if fastener.nut_is_captive
+            else [(nut.w_at(hardware.NUT_HEIGHT), not nut.flipped, _NUT_DRIVER_MM)]
+        )
         if screw.part.family == "screw":
             ways.append((screw.w, screw.flipped, screw.part.footprint.bounds[2] * 2))
         origin, direction = self.poses[screw.body]
@@ -88,7 +92,11 @@ class _Access:
             piece
             for piece in self.kit.pieces
             if piece not in out and piece is not fastener.screw and piece is not fastener.nut
-            if ((piece.body.side, piece.body.leg) == (body.side, body.leg) if body.leg else piece.step <= step)
+            if (
+                (piece.body.side, piece.body.leg) == (body.side, body.leg)
+                if body.leg
+                else piece.step <= step
+            )
         ]
 
     def _distance(self, piece: Piece, axis: np.ndarray, start: float, rising: bool) -> np.ndarray:

@@ -4,10 +4,11 @@ import numpy as np
 import shapely
 from strandbeest_parts.outline import disc, vertices
 
+from strandbeest.arrays import Points
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Kit
-from strandbeest.linkage.solver import Points, whole_turn
+from strandbeest.linkage.solver import whole_turn
 
 _LEAST_MM = 0.2
 _FOOT_REGION = 2.0
@@ -19,7 +20,9 @@ def check_ground(kit: Kit) -> Margin:
     design, angles = kit.design, whole_turn(120)
     radius = design.foot_radius_mm
     pieces = [
-        piece for piece in kit.pieces if piece.body.side != "right" and piece.part.family not in ("washer", "shoe")
+        piece
+        for piece in kit.pieces
+        if piece.body.side != "right" and piece.part.family not in ("washer", "shoe")
     ]
     poses = {body: kit.pose(body, angles) for body in {piece.body for piece in pieces}}
     feet, rims = [], []
@@ -31,7 +34,13 @@ def check_ground(kit: Kit) -> Margin:
             feet.append(origin + direction * (at.conjugate() if piece.flipped else at))
             shape = shape.difference(disc(2 * _FOOT_REGION * design.file.feet.radius, at))
         if not shape.is_empty:
-            rims.append((piece, origin + direction * vertices(piece.in_body(shapely.convex_hull(shape)))[:, None]))
+            rims.append(
+                (
+                    piece,
+                    origin
+                    + direction * vertices(piece.in_body(shapely.convex_hull(shape)))[:, None],
+                )
+            )
     point, level = _support(np.array(feet))
     heights = [(((rim - point) / level).imag.min(axis=0) + radius, piece) for piece, rim in rims]
     height, piece = min(heights, key=lambda pair: pair[0].min())
@@ -46,10 +55,16 @@ def check_ground(kit: Kit) -> Margin:
 
 def _support(feet: Points) -> tuple[Points, Points]:
     """From (foot, angle) centres, the lowest line through two of them that passes under the crank axis."""
-    behind, ahead = (np.reshape(each, (-1, feet.shape[1])) for each in np.broadcast_arrays(feet[:, None], feet[None]))
+    behind, ahead = (
+        np.reshape(each, (-1, feet.shape[1]))
+        for each in np.broadcast_arrays(feet[:, None], feet[None])
+    )
     straddles = (behind.real < 0) & (ahead.real >= 0)
     span = np.where(straddles, ahead - behind, 1)
     under_axis = behind.imag - behind.real * span.imag / span.real
     # With every foot to one side nothing straddles, and the lowest foot on level ground has to do.
-    best = np.where(straddles, under_axis, 1e9 + behind.imag).argmin(axis=0), np.arange(feet.shape[1])
+    best = (
+        np.where(straddles, under_axis, 1e9 + behind.imag).argmin(axis=0),
+        np.arange(feet.shape[1]),
+    )
     return behind[best], span[best] / abs(span[best])

@@ -9,9 +9,11 @@ import shapely
 from strandbeest_parts.outline import moved
 from strandbeest_parts.part import Part
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
-from strandbeest.kit.clearance import (
+from strandbeest.kit.kit import Body, Kit, Piece
+from strandbeest.kit.plan.clearance import (
     HORIZON_MM,
     SAFE_GAP_MM,
     TOUCH_MM,
@@ -23,9 +25,7 @@ from strandbeest.kit.clearance import (
     sample_angles,
     smallest_gap,
 )
-from strandbeest.kit.kit import Body, Kit, Piece
-from strandbeest.kit.stack import Spacing
-from strandbeest.linkage.solver import Floats
+from strandbeest.kit.plan.stack import Spacing
 
 _MATE_ANGLES = 24
 _OFFSETS = 72
@@ -47,7 +47,9 @@ def slabs_of(kit: Kit, angles: Floats) -> list[Slab]:
     sections = cache(Part.sections)
 
     @cache
-    def outline(shape: shapely.Geometry, at: complex, turn: complex, flipped: bool, track: Track) -> Outline:
+    def outline(
+        shape: shapely.Geometry, at: complex, turn: complex, flipped: bool, track: Track
+    ) -> Outline:
         return Outline(moved(shape, at, turn, flipped), track)
 
     def track(body: Body) -> Track:
@@ -68,7 +70,9 @@ def check_interference(kit: Kit) -> Margin:
     angles = sample_angles(kit.design)
     overlap, free_gap, offset_gap = cache(_overlap), cache(smallest_gap), cache(_gap_at_any_offset)
     tightest = (Gap(HORIZON_MM, 0), f"every gap is over {HORIZON_MM:g} mm")
-    for first, second, shared in _neighbours(slabs_of(kit, angles), Spacing(kit.design).largest_float):
+    for first, second, shared in _neighbours(
+        slabs_of(kit, angles), Spacing(kit.design).largest_float
+    ):
         one, other = first.piece, second.piece
         if {one.body.side, other.body.side} == {"left", "right"}:
             gap = offset_gap(first.outline, second.outline)
@@ -82,10 +86,17 @@ def check_interference(kit: Kit) -> Margin:
             gap = free_gap(first.outline, second.outline)
         if gap < tightest[0]:
             angle = np.degrees(angles[gap.angle_index])
-            tightest = gap, f"{kit.describe(one)} and {kit.describe(other)} at a crank angle of {angle:.0f}°"
+            tightest = (
+                gap,
+                f"{kit.describe(one)} and {kit.describe(other)} at a crank angle of {angle:.0f}°",
+            )
     gap, where = tightest
     if gap.mm < SAFE_GAP_MM:
-        how = "collide" if gap.mm <= 0 else f"come within {gap.mm:.2f} mm, and {SAFE_GAP_MM} is needed"
+        how = (
+            "collide"
+            if gap.mm <= 0
+            else f"come within {gap.mm:.2f} mm, and {SAFE_GAP_MM} is needed"
+        )
         raise AssemblyError(
             f"With the joints' play taken up, two parts {how}: {where}. Lower links.width or feet.radius, "
             "raise scale, tighten the joints' clearance, or change the lengths."

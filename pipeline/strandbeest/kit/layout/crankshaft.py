@@ -10,7 +10,7 @@ from strandbeest_parts.part import Part
 from strandbeest.design.design import Design
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
 from strandbeest.kit.layout.stations import Station, Stations
-from strandbeest.kit.stack import Spacing, end_float, gaps_between, stock_length
+from strandbeest.kit.plan.stack import Spacing, end_float, gaps_between, stock_length
 from strandbeest.linkage.definition import AXIS, CRANK, CRANK_PIN, FRAME
 
 BODY = Body(CRANK, "left")
@@ -38,12 +38,16 @@ def lay_crankshaft(kit: Pieces, spacing: Spacing, stations: Stations) -> None:
         _lay_screw(kit, station)
         _lay_shims(kit, spacing, station)
     slack = end_float(design.fits_at(AXIS)) / 2
-    for part, out in spacing.fill_crank_pin(stations.outer_plate - spacing.gap, stations.outer_plate, slack):
+    for part, out in spacing.fill_crank_pin(
+        stations.outer_plate - spacing.gap, stations.outer_plate, slack
+    ):
         kit.lay(part, BODY, out, on=ON_AXIS, step=stations.last_step)
 
 
 def _facing(degrees: float) -> complex:
-    return complex(round(math.cos(math.radians(degrees)), 15), round(math.sin(math.radians(degrees)), 15))
+    return complex(
+        round(math.cos(math.radians(degrees)), 15), round(math.sin(math.radians(degrees)), 15)
+    )
 
 
 def _place(station: Station, less_deg: float = 0) -> complex:
@@ -65,7 +69,9 @@ def _web(design: Design, inner: Station | None, outer: Station | None) -> Part:
     """The web between two stations. The motor lies inside the first, and the outer plate beyond the last."""
     own_deg = inner.phase_deg if inner else outer.phase_deg if outer else 0
     if inner:
-        toward_motor = crank.pin(_place(inner, own_deg), 1, round(inner.width, 6), _screw_fit(inner)[1])
+        toward_motor = crank.pin(
+            _place(inner, own_deg), 1, round(inner.width, 6), _screw_fit(inner)[1]
+        )
     else:
         toward_motor = crank.bore(grown(_shaft_outline(design), 0.025))
     if outer:
@@ -89,7 +95,9 @@ def _lay_screw(kit: Pieces, station: Station) -> None:
         return kit.lay(part, BODY, out, at=at, turn=turn, on=(station.axis,), step=step)
 
     screw = lay(
-        hardware.countersunk_screw(length), station.end + crank.WEB_THICKNESS - depth - length, station.step + 1
+        hardware.countersunk_screw(length),
+        station.end + crank.WEB_THICKNESS - depth - length,
+        station.step + 1,
     )
     floor = station.start - crank.WEB_THICKNESS + crank.NUT_POCKET_DEPTH
     nut = lay(hardware.nut(), floor - hardware.NUT_HEIGHT, station.step - 1)

@@ -7,21 +7,29 @@ from strandbeest_parts import hardware
 from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
+from strandbeest.kit.layout.shoes import shoes_for
 from strandbeest.kit.layout.stations import Station
-from strandbeest.kit.plan import Plan
-from strandbeest.kit.shoes import shoes_for
-from strandbeest.kit.stack import Spacing
+from strandbeest.kit.plan.plan import Plan
+from strandbeest.kit.plan.stack import Spacing
 from strandbeest.linkage.definition import CRANK_PIN
 
 
-def lay_legs(kit: Pieces, spacing: Spacing, plan: Plan, links: Mapping[str, Part], station: Station) -> None:
+def lay_legs(
+    kit: Pieces, spacing: Spacing, plan: Plan, links: Mapping[str, Part], station: Station
+) -> None:
     linkage = spacing.design.linkage
     rods, layering = plan.pivots, plan.layering
     for mirrored in linkage.hands:
         leg = (station.bay or 0) * len(linkage.hands) + mirrored + 1
-        layers = {link: layering.count - 1 - layer if mirrored else layer for link, layer in layering.layers.items()}
+        layers = {
+            link: layering.count - 1 - layer if mirrored else layer
+            for link, layer in layering.layers.items()
+        }
         axes = {pin: f"leg {leg} pin {pin}" for pin in linkage.pins} | {CRANK_PIN: station.axis}
-        axes |= {pin: f"rod {_rod_at(rods, -rods[pin].conjugate()) if mirrored else pin}" for pin in linkage.pivots}
+        axes |= {
+            pin: f"rod {_rod_at(rods, -rods[pin].conjugate()) if mirrored else pin}"
+            for pin in linkage.pivots
+        }
         laid = {
             link: kit.lay(
                 part,
@@ -50,7 +58,13 @@ def _rod_at(rods: Mapping[str, complex], place: complex) -> str:
 
 
 def _lay_screw(
-    kit: Pieces, spacing: Spacing, station: Station, pin: str, axis: str, layers: Mapping[Piece, int], head_inward: bool
+    kit: Pieces,
+    spacing: Spacing,
+    station: Station,
+    pin: str,
+    axis: str,
+    layers: Mapping[Piece, int],
+    head_inward: bool,
 ) -> None:
     """`layers` count from the head's side. The whole stack moves with the link under the head."""
     link = min(layers, key=layers.__getitem__)
@@ -60,7 +74,9 @@ def _lay_screw(
     def lay(part: Part, height: float) -> Piece:
         out = station.start + height if head_inward else station.end - height - part.height
         place = at.conjugate() if link.flipped else at
-        return kit.lay(part, link.body, out, at=place, z_outward=head_inward, on=(axis,), step=station.step)
+        return kit.lay(
+            part, link.body, out, at=place, z_outward=head_inward, on=(axis,), step=station.step
+        )
 
     screw = lay(hardware.screw(stack.length), stack.head)
     for part, height in spacing.between_links(pin, list(layers.values())):

@@ -10,15 +10,21 @@ from strandbeest.kit.layout.crankshaft import lay_crankshaft
 from strandbeest.kit.layout.frame import lay_middle, lay_side_frame
 from strandbeest.kit.layout.legs import lay_legs
 from strandbeest.kit.layout.stations import find_stations
-from strandbeest.kit.plan import Plan
-from strandbeest.kit.shapes import eyes
-from strandbeest.kit.stack import Spacing
+from strandbeest.kit.plan.plan import Plan
+from strandbeest.kit.plan.shapes import eyes
+from strandbeest.kit.plan.stack import Spacing
 
 
 def lay_out(design: Design, plan: Plan) -> Kit:
     spacing, size = Spacing(design), design.file.links
     links = {
-        name: link(name, tuple(eyes(design, name, plan.pins[name]).items()), bars, size.width, size.thickness)
+        name: link(
+            name,
+            tuple(eyes(design, name, plan.pins[name]).items()),
+            bars,
+            size.width,
+            size.thickness,
+        )
         for name, bars in plan.bars.items()
     }
     stations = find_stations(design, spacing, plan)
@@ -29,11 +35,19 @@ def lay_out(design: Design, plan: Plan) -> Kit:
     lay_crankshaft(left, spacing, stations)
     lay_side_frame(left, spacing, stations, rods)
 
-    bodies = {body: replace(body, side=body.side and "right") for body in {piece.body for piece in left.pieces}}
+    bodies = {
+        body: replace(body, side=body.side and "right")
+        for body in {piece.body for piece in left.pieces}
+    }
     right = {piece: _on_the_right(piece, bodies) for piece in left.pieces}
     fasteners = [replace(each, name=f"left {each.name}") for each in left.fasteners]
     fasteners += [
-        replace(each, name=f"right {each.name}", screw=right.get(each.screw, each.screw), nut=right[each.nut])
+        replace(
+            each,
+            name=f"right {each.name}",
+            screw=right.get(each.screw, each.screw),
+            nut=right[each.nut],
+        )
         for each in left.fasteners
     ]
     return Kit(design, plan, (*middle.pieces, *left.pieces, *right.values()), tuple(fasteners))

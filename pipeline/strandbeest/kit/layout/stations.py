@@ -8,8 +8,8 @@ from strandbeest_parts import crank, hardware, plate
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
-from strandbeest.kit.plan import Plan
-from strandbeest.kit.stack import Spacing
+from strandbeest.kit.plan.plan import Plan
+from strandbeest.kit.plan.stack import Spacing
 
 _MOST_PINS_UNSUPPORTED = 2
 ROD_END_MM = hardware.WASHER_THICKNESS + hardware.NUT_HEIGHT + hardware.TIP
@@ -55,17 +55,33 @@ def find_stations(design: Design, spacing: Spacing, plan: Plan) -> Stations:
     """The deck takes up the slack, so that the rods come to a round length."""
     order = _order(design, plan.crank_radius)
     widths = [
-        plate.THICKNESS + 2 * spacing.gap if bay is None else spacing.bottom(plan.layering.count) for bay, _ in order
+        plate.THICKNESS + 2 * spacing.gap if bay is None else spacing.bottom(plan.layering.count)
+        for bay, _ in order
     ]
-    side = 2 * (plate.THICKNESS + spacing.gap) + sum(widths) + crank.WEB_THICKNESS * (len(order) + 1) + ROD_END_MM
-    motors = 2 * (plate.MOTOR_FACE + design.motor.length_mm + design.motor.rear_room_mm - plate.THICKNESS)
-    rod = hardware.ROD_STEP * math.ceil((2 * side + max(motors, plan.shortest_deck)) / hardware.ROD_STEP - 1e-9)
+    side = (
+        2 * (plate.THICKNESS + spacing.gap)
+        + sum(widths)
+        + crank.WEB_THICKNESS * (len(order) + 1)
+        + ROD_END_MM
+    )
+    motors = 2 * (
+        plate.MOTOR_FACE + design.motor.length_mm + design.motor.rear_room_mm - plate.THICKNESS
+    )
+    rod = hardware.ROD_STEP * math.ceil(
+        (2 * side + max(motors, plan.shortest_deck)) / hardware.ROD_STEP - 1e-9
+    )
     if rod > hardware.LONGEST_ROD:
-        raise AssemblyError(f"The walker would be {rod} mm wide, and rods come in 1 m. Lower links.thickness or legs.")
+        raise AssemblyError(
+            f"The walker would be {rod} mm wide, and rods come in 1 m. Lower links.thickness or legs."
+        )
     half_deck = rod / 2 - side
     stations, out = [], half_deck + plate.THICKNESS + spacing.gap + crank.WEB_THICKNESS
     for index, ((bay, phase), width) in enumerate(zip(order, widths, strict=True)):
-        stations.append(Station(out, width, phase, 0 if bay is None else plan.crank_radius, bay, step=3 + 2 * index))
+        stations.append(
+            Station(
+                out, width, phase, 0 if bay is None else plan.crank_radius, bay, step=3 + 2 * index
+            )
+        )
         out += width + crank.WEB_THICKNESS
     return Stations(half_deck, tuple(stations), out + spacing.gap, rod)
 

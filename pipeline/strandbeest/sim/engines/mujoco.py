@@ -24,7 +24,9 @@ def mujoco_model(robot: Robot, terrain: Terrain | None = None) -> mujoco.MjSpec:
     if terrain:
         rows, columns = terrain.heights.shape
         size = [terrain.size_x / 2, terrain.size_y / 2, max(terrain.relief, 1e-9), 0.05]
-        spec.add_hfield(name="terrain", nrow=rows, ncol=columns, size=size, userdata=terrain.heights.ravel())
+        spec.add_hfield(
+            name="terrain", nrow=rows, ncol=columns, size=size, userdata=terrain.heights.ravel()
+        )
         ground = spec.geom("ground")
         ground.type, ground.hfieldname = mujoco.mjtGeom.mjGEOM_HFIELD, "terrain"
     base = spec.body(robot.bodies[0].name)
@@ -44,7 +46,9 @@ class MujocoEngine:
         self._columns = [self.model.joint(joint.name).qposadr[0] for joint in robot.joints]
         self._warnings: list[str] = []
         self._usual_warning = mujoco.get_mju_user_warning()
-        mujoco.set_mju_user_warning(self._warnings.append)  # or it would print, and leave a log file behind
+        mujoco.set_mju_user_warning(
+            self._warnings.append
+        )  # or it would print, and leave a log file behind
 
     def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
         model, data, robot = self.model, self.data, self.robot

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 
 _TREAD_MM = 300
 _BUMP_MM = 40

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from strandbeest.arguments import Numbers, require_type
+from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.linkage.solver import Floats
 
 MOST_SOURCE_CELLS = 25_000_000
 _NO_DATA_MARKERS = (-9999, -32767, -32768, -99999)  # what GIS programs write, often undeclared
@@ -40,7 +40,9 @@ class Terrain:
             or not np.isfinite([heights.sum(), *sides]).all()
             or min(sides) <= 0
         ):
-            raise InputError("A terrain needs a grid of at least 2 × 2 finite heights, and sides above 0.")
+            raise InputError(
+                "A terrain needs a grid of at least 2 × 2 finite heights, and sides above 0."
+            )
         # The engines take the lowest point as 0.
         object.__setattr__(self, "heights", heights - heights.min())
 
@@ -82,7 +84,8 @@ class Terrain:
     def csv(self) -> bytes:
         """Heights in mm with no header, the first row north."""
         return "".join(
-            ",".join(f"{mm:.4f}" for mm in row) + "\n" for row in (self.heights[::-1] * 1000).tolist()
+            ",".join(f"{mm:.4f}" for mm in row) + "\n"
+            for row in (self.heights[::-1] * 1000).tolist()
         ).encode()
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import ndimage
 
 from strandbeest.arguments import checked_types
+from strandbeest.arrays import Floats
 from strandbeest.errors import InputError, suggest
-from strandbeest.linkage.solver import Floats
-from strandbeest.sim.terrain import generate, meshes, pictures, rasters, spreadsheet
+from strandbeest.sim.terrain import generate
 from strandbeest.sim.terrain.grid import Survey, Terrain, has_no_data
+from strandbeest.sim.terrain.read import meshes, pictures, rasters, spreadsheet
 
 SIZE_MM = 4000.0
 RELIEF_MM = 20.0
@@ -111,7 +112,9 @@ def _read(path: Path, grid: int) -> Survey:
     if not size:
         raise InputError(f"{path} is empty.")
     if size > MOST_FILE_MB * 1e6:
-        raise InputError(f"{path} is {size / 1e6:.0f} MB, over the limit of {MOST_FILE_MB} MB. Crop or thin it first.")
+        raise InputError(
+            f"{path} is {size / 1e6:.0f} MB, over the limit of {MOST_FILE_MB} MB. Crop or thin it first."
+        )
     read_raster = _RASTER_READERS.get(suffix)
     survey = read_raster(path) if read_raster else _SAMPLING_READERS[suffix](path, grid)
     rows, columns = survey.heights.shape

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.terrain.grid import Terrain
 
@@ -32,8 +32,13 @@ def start_pose(robot: Robot, terrain: Terrain | None) -> tuple[Floats, Floats]:
     if terrain is None:
         return np.array([0, 0, robot.standing_height]), np.array([1.0, 0, 0, 0])
     feet, radius = _feet(robot), robot.feet[0].radius
-    x, y = (each.ravel() for each in np.meshgrid(*(np.linspace(min(side), max(side), 7) for side in feet.T[:2])))
-    east, north, _ = np.linalg.lstsq(np.column_stack([x, y, np.ones_like(x)]), terrain.surface(x, y)[0])[0]
+    x, y = (
+        each.ravel()
+        for each in np.meshgrid(*(np.linspace(min(side), max(side), 7) for side in feet.T[:2]))
+    )
+    east, north, _ = np.linalg.lstsq(
+        np.column_stack([x, y, np.ones_like(x)]), terrain.surface(x, y)[0]
+    )[0]
     tilt = Rotation.from_euler("YX", [-np.arctan(east), np.arctan(north / np.hypot(1, east))])
     centres = tilt.apply([*feet, *robot.origins.values()])
     ground, normal = terrain.surface(centres[:, 0], centres[:, 1])

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from strandbeest.linkage.solver import Floats
+from strandbeest.arrays import Floats
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.bullet.library import pybullet
 from strandbeest.sim.engines.bullet.walker import load_pybullet
@@ -25,7 +25,9 @@ turning too much. So the walker meets it side on and corner on by turns: that is
 def add_ground(client: int, terrain: Terrain | None) -> int:
     on = {"physicsClientId": client}
     if terrain is None:
-        ground = pybullet.createMultiBody(0, pybullet.createCollisionShape(pybullet.GEOM_PLANE, **on), **on)
+        ground = pybullet.createMultiBody(
+            0, pybullet.createCollisionShape(pybullet.GEOM_PLANE, **on), **on
+        )
     else:
         # PyBullet cuts its cells along the other diagonal, so the grid goes in a quarter turn round and is turned back.
         heights, (dx, dy) = np.rot90(terrain.heights), terrain.cell
@@ -41,7 +43,9 @@ def add_ground(client: int, terrain: Terrain | None) -> int:
         ground = pybullet.createMultiBody(
             0, shape, basePosition=(0, 0, terrain.relief / 2), baseOrientation=turned, **on
         )
-    pybullet.changeDynamics(ground, -1, lateralFriction=1, collisionMargin=0, **on)  # coefficients multiply
+    pybullet.changeDynamics(
+        ground, -1, lateralFriction=1, collisionMargin=0, **on
+    )  # coefficients multiply
     return ground
 
 
@@ -50,7 +54,9 @@ class PybulletEngine:
 
     name = "pybullet"
 
-    def __init__(self, robot: Robot, terrain: Terrain | None, step_s: float, urdf_path: Path) -> None:
+    def __init__(
+        self, robot: Robot, terrain: Terrain | None, step_s: float, urdf_path: Path
+    ) -> None:
         self.robot, self.terrain, self.step_s, self.stepping_cpu_s = robot, terrain, step_s, 0.0
         client = pybullet.connect(pybullet.DIRECT)
         self._on = {"physicsClientId": client}
@@ -60,7 +66,9 @@ class PybulletEngine:
         self.walker.place(position, np.roll(quaternion, -1))
         self._true_from_simulated, self._headings = Rotation.identity(), cycle(_HEADINGS)
         loaded = {joint.name: column for column, joint in enumerate(self.walker.robot.joints)}
-        self._columns = [loaded.get(joint.name, -1) for joint in robot.joints]  # a merged slide stays at 0
+        self._columns = [
+            loaded.get(joint.name, -1) for joint in robot.joints
+        ]  # a merged slide stays at 0
         self._feet: dict[int, list[int]] = {}
         for index, foot in enumerate(robot.feet):
             self._feet.setdefault(self.walker.links[foot.body], []).append(index)
@@ -70,7 +78,10 @@ class PybulletEngine:
         walker.drive(*speeds)
         started = time.process_time()
         for _ in range(samples):
-            torque, forces = np.zeros(len(speeds)), np.zeros((len(self.robot.feet) + len(self.robot.closures), 3))
+            torque, forces = (
+                np.zeros(len(speeds)),
+                np.zeros((len(self.robot.feet) + len(self.robot.closures), 3)),
+            )
             for _ in range(steps_each):
                 walker.step()
                 torque += walker.motor_torques / steps_each
@@ -80,7 +91,15 @@ class PybulletEngine:
             feet, closures = np.split(turn.apply(forces), [len(self.robot.feet)])
             quaternion = (turn * Rotation.from_quat(quaternion)).as_quat(scalar_first=True)
             rows.append(
-                (turn.apply(position), quaternion, joints[self.robot.motor_columns], torque, feet, joints, closures)
+                (
+                    turn.apply(position),
+                    quaternion,
+                    joints[self.robot.motor_columns],
+                    torque,
+                    feet,
+                    joints,
+                    closures,
+                )
             )
             self._turn_world(next(self._headings))
         self.stepping_cpu_s += time.process_time() - started
@@ -97,7 +116,9 @@ class PybulletEngine:
                 )
         for row, closure in enumerate(self.robot.closures, len(self.robot.feet)):
             if closure.name in self.walker.constraints:
-                forces[row] -= pybullet.getConstraintState(self.walker.constraints[closure.name], **self._on)
+                forces[row] -= pybullet.getConstraintState(
+                    self.walker.constraints[closure.name], **self._on
+                )
         return forces
 
     def _foot_at(self, link: int, point: Floats) -> int:
@@ -107,11 +128,15 @@ class PybulletEngine:
             return feet[0]
         position, quaternion = pybullet.getLinkState(self.walker.body, link, **self._on)[4:6]
         in_link = Rotation.from_quat(quaternion).inv().apply(np.subtract(point, position))
-        return min(feet, key=lambda index: float(np.linalg.norm(self.robot.feet[index].centre - in_link)))
+        return min(
+            feet, key=lambda index: float(np.linalg.norm(self.robot.feet[index].centre - in_link))
+        )
 
     def _turn_world(self, heading: float) -> None:
         """Turn the ground and the walker together, until the walker has this heading. See `_HEADINGS`."""
-        turn = Rotation.from_euler("z", heading - pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2])
+        turn = Rotation.from_euler(
+            "z", heading - pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2]
+        )
         velocities = turn.apply(pybullet.getBaseVelocity(self.walker.body, **self._on))
         for body in (self._ground, self.walker.body):
             position, quaternion = pybullet.getBasePositionAndOrientation(body, **self._on)

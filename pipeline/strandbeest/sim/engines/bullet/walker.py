@@ -11,8 +11,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from strandbeest.arguments import checked_types, require_type
+from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.linkage.solver import Floats
 from strandbeest.robot.merge import without_slides
 from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import Robot
@@ -35,22 +35,35 @@ class PybulletWalker:
     def __init__(self, robot: Robot, body: int, client: int, step_s: float) -> None:
         self.robot, self.body, self.client, self.step_s = robot, body, client, step_s
         self._on = {"physicsClientId": client}
-        infos = [pybullet.getJointInfo(body, index, **self._on) for index in range(len(robot.joints))]
+        infos = [
+            pybullet.getJointInfo(body, index, **self._on) for index in range(len(robot.joints))
+        ]
         self.joints = {info[1].decode(): info[0] for info in infos}
         self.links = {robot.bodies[0].name: -1} | {info[12].decode(): info[0] for info in infos}
         self._order = [self.joints[joint.name] for joint in robot.joints]
         self._closure_rates = robot.closure_rates()
         self._closure_friction = np.array([closure.friction for closure in robot.closures])
-        self._crank_friction = np.array([robot.joints[column].friction for column in robot.motor_columns])
+        self._crank_friction = np.array(
+            [robot.joints[column].friction for column in robot.motor_columns]
+        )
         self._wanted, self._targets = np.zeros(len(robot.motors)), np.zeros(len(robot.motors))
         for link in self.links.values():
             pybullet.changeDynamics(body, link, linearDamping=0, angularDamping=0, **self._on)
         # Every joint starts with a strong brake. Weakened, that brake is the joint's dry friction.
         frictions = [joint.friction for joint in robot.joints]
-        pybullet.setJointMotorControlArray(body, self._order, pybullet.VELOCITY_CONTROL, forces=frictions, **self._on)
+        pybullet.setJointMotorControlArray(
+            body, self._order, pybullet.VELOCITY_CONTROL, forces=frictions, **self._on
+        )
         self.constraints = {
             each.name: pybullet.createConstraint(
-                *(body, self.links[each.first], body, self.links[each.second], pybullet.JOINT_POINT2POINT, (0, 0, 0)),
+                *(
+                    body,
+                    self.links[each.first],
+                    body,
+                    self.links[each.second],
+                    pybullet.JOINT_POINT2POINT,
+                    (0, 0, 0),
+                ),
                 self._in_inertial_frame(each.first, each.on_first),
                 self._in_inertial_frame(each.second, each.on_second),
                 **self._on,
@@ -64,7 +77,9 @@ class PybulletWalker:
         """Ask for a crank speed on the left and on the right. Positive walks forward."""
         require_type("speeds_rad_s", speeds_rad_s, Sequence[float])
         if len(speeds_rad_s) != len(self.robot.motors):
-            raise InputError(f"{len(speeds_rad_s)} speeds: give one for each of the {len(self.robot.motors)} motors.")
+            raise InputError(
+                f"{len(speeds_rad_s)} speeds: give one for each of the {len(self.robot.motors)} motors."
+            )
         self._wanted = np.array(speeds_rad_s, dtype=float)
         self._command(self._wanted, self._wanted)
 
@@ -74,9 +89,14 @@ class PybulletWalker:
         spin_up = np.array([motor.stall_torque / motor.armature for motor in motors]) * self.step_s
         self._targets += np.clip(self._wanted - self._targets, -spin_up, spin_up)
         self._command(self._targets, speeds)
-        rubbing = np.clip(self._closure_rates @ self.joint_speeds / _CREEP_RAD_S, -1, 1) * self._closure_friction
+        rubbing = (
+            np.clip(self._closure_rates @ self.joint_speeds / _CREEP_RAD_S, -1, 1)
+            * self._closure_friction
+        )
         torques = -rubbing @ self._closure_rates
-        torques[self.robot.motor_columns] -= self._crank_friction * np.clip(speeds / _CREEP_RAD_S, -1, 1)
+        torques[self.robot.motor_columns] -= self._crank_friction * np.clip(
+            speeds / _CREEP_RAD_S, -1, 1
+        )
         pybullet.setJointMotorControlArray(
             self.body, self._order, pybullet.TORQUE_CONTROL, forces=torques.tolist(), **self._on
         )
@@ -87,7 +107,9 @@ class PybulletWalker:
         """The middle of the crank axis, and a quaternion as x, y, z, w. PyBullet's own pose is the inertial frame's."""
         inertial = pybullet.getDynamicsInfo(self.body, -1, **self._on)[3:5]
         world = pybullet.getBasePositionAndOrientation(self.body, **self._on)
-        position, quaternion = pybullet.multiplyTransforms(*world, *pybullet.invertTransform(*inertial))
+        position, quaternion = pybullet.multiplyTransforms(
+            *world, *pybullet.invertTransform(*inertial)
+        )
         return np.array(position), np.array(quaternion)
 
     def place(self, position: Floats, quaternion: Floats) -> None:
@@ -98,7 +120,10 @@ class PybulletWalker:
 
     def _command(self, targets: Floats, speeds: Floats) -> None:
         motors = self.robot.motors
-        limits = [m.torque_limit(speed * np.sign(to)) for m, speed, to in zip(motors, speeds, targets, strict=True)]
+        limits = [
+            m.torque_limit(speed * np.sign(to))
+            for m, speed, to in zip(motors, speeds, targets, strict=True)
+        ]
         pybullet.setJointMotorControlArray(
             self.body,
             [self.joints[motor.joint] for motor in motors],
@@ -109,7 +134,9 @@ class PybulletWalker:
         )
 
     def _read_joints(self) -> None:
-        positions, speeds, _, torques = zip(*pybullet.getJointStates(self.body, self._order, **self._on), strict=True)
+        positions, speeds, _, torques = zip(
+            *pybullet.getJointStates(self.body, self._order, **self._on), strict=True
+        )
         self.joint_positions, self.joint_speeds = np.array(positions), np.array(speeds)
         self.motor_torques = np.array([torques[column] for column in self.robot.motor_columns])
 
@@ -140,7 +167,9 @@ def load_pybullet(
     robot = read_urdf(path)
     for mesh in robot.meshes_used:
         if not (path.parent / "meshes" / f"{mesh}.obj").is_file():
-            raise InputError(f"{path} needs meshes/{mesh}.obj beside it. Copy the whole model folder.")
+            raise InputError(
+                f"{path} needs meshes/{mesh}.obj beside it. Copy the whole model folder."
+            )
     if merged := len(robot.joints) > MOST_JOINTS:
         warnings.warn(
             f"The model has {len(robot.joints)} joints and PyBullet holds {MOST_JOINTS}, so its slide links are merged "
@@ -150,7 +179,9 @@ def load_pybullet(
         )
         robot = without_slides(robot)
     if len(robot.joints) > MOST_JOINTS:
-        raise InputError(f"The model has {len(robot.joints)} hinges and PyBullet holds {MOST_JOINTS}. Use fewer legs.")
+        raise InputError(
+            f"The model has {len(robot.joints)} hinges and PyBullet holds {MOST_JOINTS}. Use fewer legs."
+        )
     pybullet.setGravity(0, 0, -GRAVITY, physicsClientId=client)
     pybullet.setPhysicsEngineParameter(
         fixedTimeStep=step_s,
@@ -181,9 +212,13 @@ def _rewritten(robot: Robot, meshes: Path, hulls: set[str], folder: Path) -> Pat
         import trimesh
 
         corners = trimesh.load_mesh(meshes / f"{name}.obj").vertices
-        rim = shapely.get_coordinates(shapely.MultiPoint(corners[:, :2]).convex_hull.buffer(-_HULL_MARGIN_M))
+        rim = shapely.get_coordinates(
+            shapely.MultiPoint(corners[:, :2]).convex_hull.buffer(-_HULL_MARGIN_M)
+        )
         half = max(corners[:, 2].max() - _HULL_MARGIN_M, 5e-5)
-        trimesh.convex.convex_hull([(x, y, z) for x, y in rim for z in (-half, half)]).export(folder / f"{name}.obj")
+        trimesh.convex.convex_hull([(x, y, z) for x, y in rim for z in (-half, half)]).export(
+            folder / f"{name}.obj"
+        )
         text = re.sub(f'filename="[^"]*/{name}.obj"', f'filename="{name}.obj"', text)
     (folder / "robot.urdf").write_text(text, encoding="utf-8")
     return folder / "robot.urdf"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strandbeest.linkage.solver import Floats
-from strandbeest.output.compiled import inlined
+from strandbeest.arrays import Floats
+from strandbeest.compiled import inlined
 from strandbeest.sim.engines.reduced.ground import distance_to_ground
 from strandbeest.sim.engines.reduced.motion import ANGLE, POSITION, VELOCITY, table_place
 from strandbeest.sim.engines.reduced.solver import (
@@ -22,7 +22,16 @@ from strandbeest.sim.engines.reduced.solver import (
     whiten,
 )
 from strandbeest.sim.engines.reduced.tables import FRICTION
-from strandbeest.sim.engines.reduced.vectors import Axes, cross, dot, plus, read, to_body, to_world, unit
+from strandbeest.sim.engines.reduced.vectors import (
+    Axes,
+    cross,
+    dot,
+    plus,
+    read,
+    to_body,
+    to_world,
+    unit,
+)
 
 # A foot on the ground: nearly rigid, and chosen to turn as the MJCF does.
 BARE_FOOT = (1.5e5, 40.0)
@@ -52,7 +61,13 @@ class Constants(NamedTuple):
 
 @inlined
 def drive_rows(
-    c: Constants, now: Floats, factor: Floats, state: Floats, targets: Floats, rows: Floats, terms: Floats
+    c: Constants,
+    now: Floats,
+    factor: Floats,
+    state: Floats,
+    targets: Floats,
+    rows: Floats,
+    terms: Floats,
 ) -> None:
     for side in range(DRIVE_ROWS):
         for k in range(SIZE):
@@ -75,17 +90,25 @@ def contact_rows(
     places = table_place(state[ANGLE]), table_place(state[ANGLE + 1])
     # No ball closes on the ground faster than this, so one that is well clear can wait some steps.
     stride = c.fastest_ball * max(abs(state[VELOCITY + 6]), abs(state[VELOCITY + 7]))
-    closing = c.dt * (0.2 + stride + math.sqrt(dot(velocity, velocity)) + 0.3 * math.sqrt(dot(spin, spin)))
+    closing = c.dt * (
+        0.2 + stride + math.sqrt(dot(velocity, velocity)) + 0.3 * math.sqrt(dot(spin, spin))
+    )
     for ball in range(len(balls)):
         waits[ball] -= 1
         if waits[ball] > 0:
             continue
         side, radius = int(facts[ball, 0]), facts[ball, 2]
-        centre = (_between(balls, ball, places[side], 0), facts[ball, 1], _between(balls, ball, places[side], 1))
+        centre = (
+            _between(balls, ball, places[side], 0),
+            facts[ball, 1],
+            _between(balls, ball, places[side], 1),
+        )
         world = plus(read(state, POSITION), 1.0, to_world(axes, centre))
         distance, up = world[2], (0.0, 0.0, 1.0)
         if len(heights):
-            distance, up = distance_to_ground(heights, c.cell_x, c.cell_y, world, radius + 4 * closing)
+            distance, up = distance_to_ground(
+                heights, c.cell_x, c.cell_y, world, radius + 4 * closing
+            )
         gap = distance - radius
         if gap > closing:
             waits[ball] = int(min(gap / closing, 4.0 if len(heights) else 40.0))
@@ -94,9 +117,18 @@ def contact_rows(
         normal = to_body(axes, up)
         point = plus(centre, -radius, normal)
         # How the touching point moves at unit crank speed: with the ball's centre, and as the ball rolls.
-        moving = (_between(balls, ball, places[side], 2), 0.0, _between(balls, ball, places[side], 3))
-        moving = plus(moving, -radius * _between(balls, ball, places[side], 4), (normal[2], 0.0, -normal[0]))
-        leaving = dot(normal, plus(plus(velocity, 1.0, cross(spin, point)), state[VELOCITY + 6 + side], moving))
+        moving = (
+            _between(balls, ball, places[side], 2),
+            0.0,
+            _between(balls, ball, places[side], 3),
+        )
+        moving = plus(
+            moving, -radius * _between(balls, ball, places[side], 4), (normal[2], 0.0, -normal[0])
+        )
+        leaving = dot(
+            normal,
+            plus(plus(velocity, 1.0, cross(spin, point)), state[VELOCITY + 6 + side], moving),
+        )
         if gap > 0 and not impulses[ball, 0] and gap + c.dt * (leaving - 0.02) > 0:
             continue
         along = unit(plus((1.0, 1e-9, 0.0), -normal[0], normal))

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from strandbeest.arrays import Floats
 from strandbeest.design.design import Design
 from strandbeest.errors import InputError
-from strandbeest.kit.inertia import Inertia
 from strandbeest.kit.kit import Kit
-from strandbeest.kit.mass import outline_inertias
+from strandbeest.kit.mass.inertia import Inertia
+from strandbeest.kit.mass.printed import outline_inertias
 from strandbeest.linkage.definition import FRAME
-from strandbeest.linkage.solver import Floats
 from strandbeest.robot.robot import Body, Foot, Robot
 from strandbeest.robot.shoes import shoe_of
 from strandbeest.robot.walker import motors_of
@@ -41,7 +41,9 @@ class ReducedEngine:
 
     name = "reduced"
 
-    def __init__(self, kit: Kit, terrain: Terrain | None, step_s: float, robot: Robot | None = None) -> None:
+    def __init__(
+        self, kit: Kit, terrain: Terrain | None, step_s: float, robot: Robot | None = None
+    ) -> None:
         require_aligned(kit.design)
         self.tables = tabulate(kit, outline_inertias(kit))
         self.robot = robot or _lumped(kit.design, self.tables)
@@ -49,25 +51,44 @@ class ReducedEngine:
         self.state = np.zeros(STATE_SIZE)
         self.state[:ANGLE] = np.concatenate(start_pose(self.robot, terrain))
         self._impulses = np.zeros((len(self.tables.balls) + 2, 3))
-        self._heights = np.array(terrain.heights, dtype=float, order="C") if terrain else np.empty((0, 0))
-        motor, fastest = self.robot.motors[0], np.hypot(self.tables.balls[..., 2], self.tables.balls[..., 3]).max()
+        self._heights = (
+            np.array(terrain.heights, dtype=float, order="C") if terrain else np.empty((0, 0))
+        )
+        motor, fastest = (
+            self.robot.motors[0],
+            np.hypot(self.tables.balls[..., 2], self.tables.balls[..., 3]).max(),
+        )
         body = (step_s, self.tables.mass, self.tables.moment_y, GRAVITY, self.robot.ground_friction)
         drive = (motor.stall_torque, motor.free_speed, motor.speed_gain, fastest)
         spring = (shoe.stiffness, shoe.damping) if (shoe := self.robot.shoe) else BARE_FOOT
-        self._constants = Constants(*map(float, (*body, *drive, *(terrain.cell if terrain else (1, 1)), *spring)))
+        self._constants = Constants(
+            *map(float, (*body, *drive, *(terrain.cell if terrain else (1, 1)), *spring))
+        )
         self.advance([0, 0], 1, 0)  # loads the compiled code, which is not stepping
         self.stepping_cpu_s = 0.0
 
     def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
-        tables, records, started = self.tables, np.zeros((samples, FORCES + 3 * self.tables.feet)), time.process_time()
+        tables, records, started = (
+            self.tables,
+            np.zeros((samples, FORCES + 3 * self.tables.feet)),
+            time.process_time(),
+        )
         step_through(
             *(self._constants, tables.sides, tables.balls, tables.ball_facts, self._heights),
             *(self.state, self._impulses, np.array(speeds, dtype=float), steps_each, records),
         )
         self.stepping_cpu_s += time.process_time() - started
-        position, quaternion, angles, torques, forces = np.split(records, [QUATERNION, ANGLE, TORQUES, FORCES], axis=1)
+        position, quaternion, angles, torques, forces = np.split(
+            records, [QUATERNION, ANGLE, TORQUES, FORCES], axis=1
+        )
         return Samples(
-            position, quaternion, angles, torques, forces.reshape(samples, -1, 3), self._joints(angles), None
+            position,
+            quaternion,
+            angles,
+            torques,
+            forces.reshape(samples, -1, 3),
+            self._joints(angles),
+            None,
         )
 
     def _joints(self, motor_angles: Floats) -> Floats:
@@ -81,7 +102,8 @@ class ReducedEngine:
             if joint.kind == "hinge":
                 side, table = int(joint.name.startswith(sides[1])), self.tables.turns[joint.child]
                 turned[joint.child] = (
-                    np.interp(part[:, side], np.arange(ANGLES + 1), table) + whole[:, side] * table[-1]
+                    np.interp(part[:, side], np.arange(ANGLES + 1), table)
+                    + whole[:, side] * table[-1]
                 )
                 joints[:, column] = (turned[joint.child] - turned[joint.parent]) * joint.axis[1]
         return joints
@@ -94,9 +116,18 @@ def _lumped(design: Design, tables: Tables) -> Robot:
     """The walker as one mass with feet and motors: enough to stand it on the ground and measure its walk."""
     feet = tuple(
         Foot(FRAME, FRAME, np.array([path[0, 0], y, path[0, 1]]), radius)
-        for path, (_, y, radius) in zip(tables.balls[: tables.feet], tables.ball_facts, strict=False)
+        for path, (_, y, radius) in zip(
+            tables.balls[: tables.feet], tables.ball_facts, strict=False
+        )
     )
     body = Body(FRAME, Inertia.of(tables.mass, np.zeros(3), np.zeros((3, 3))))
     return Robot(
-        "strandbeest", (body,), (), (), motors_of(design), feet, design.file.friction.ground, shoe=shoe_of(design)
+        "strandbeest",
+        (body,),
+        (),
+        (),
+        motors_of(design),
+        feet,
+        design.file.friction.ground,
+        shoe=shoe_of(design),
     )

@@ -2,8 +2,8 @@
 
 import math
 
-from strandbeest.linkage.solver import Floats
-from strandbeest.output.compiled import compiled, inlined
+from strandbeest.arrays import Floats
+from strandbeest.compiled import compiled, inlined
 from strandbeest.sim.engines.reduced.vectors import Vector, cross, dot, plus, unit
 
 
@@ -18,7 +18,11 @@ def _on_edge(start: Vector, end: Vector) -> Vector:
 def _on_triangle(a: Vector, b: Vector, c: Vector) -> Vector:
     """The point of a triangle nearest the origin."""
     normal = cross(plus(b, -1.0, a), plus(c, -1.0, a))
-    if dot(cross(a, b), normal) >= 0 and dot(cross(b, c), normal) >= 0 and dot(cross(c, a), normal) >= 0:
+    if (
+        dot(cross(a, b), normal) >= 0
+        and dot(cross(b, c), normal) >= 0
+        and dot(cross(c, a), normal) >= 0
+    ):
         return plus((0.0, 0.0, 0.0), dot(a, normal) / dot(normal, normal), normal)
     nearest = _on_edge(a, b)
     for other in (_on_edge(b, c), _on_edge(c, a)):
@@ -28,7 +32,9 @@ def _on_triangle(a: Vector, b: Vector, c: Vector) -> Vector:
 
 
 @compiled
-def distance_to_ground(heights: Floats, dx: float, dy: float, point: Vector, reach: float) -> tuple[float, Vector]:
+def distance_to_ground(
+    heights: Floats, dx: float, dy: float, point: Vector, reach: float
+) -> tuple[float, Vector]:
     """And the direction away from it. Only the cells within `reach` are searched."""
     rows, columns = heights.shape
     x, y = point[0] + dx * (columns - 1) / 2, point[1] + dy * (rows - 1) / 2
@@ -36,7 +42,9 @@ def distance_to_ground(heights: Floats, dx: float, dy: float, point: Vector, rea
         return 1.0, (0.0, 0.0, 1.0)
     nearest = (0.0, 0.0, -1e3)
     for row in range(max(0, int((y - reach) / dy)), min(rows - 1, int((y + reach) / dy) + 1)):
-        for column in range(max(0, int((x - reach) / dx)), min(columns - 1, int((x + reach) / dx) + 1)):
+        for column in range(
+            max(0, int((x - reach) / dx)), min(columns - 1, int((x + reach) / dx) + 1)
+        ):
             west, south = column * dx - x, row * dy - y
             south_west = (west, south, heights[row, column] - point[2])
             south_east = (west + dx, south, heights[row, column + 1] - point[2])
@@ -48,5 +56,7 @@ def distance_to_ground(heights: Floats, dx: float, dy: float, point: Vector, rea
             ):
                 if dot(found, found) < dot(nearest, nearest):
                     nearest = found
-    side = 1.0 if nearest[2] <= 0 else -1.0  # ground never overhangs, so a point below the nearest one is buried
+    side = (
+        1.0 if nearest[2] <= 0 else -1.0
+    )  # ground never overhangs, so a point below the nearest one is buried
     return side * math.sqrt(dot(nearest, nearest)), unit(plus((0.0, 0.0, 0.0), -side, nearest))

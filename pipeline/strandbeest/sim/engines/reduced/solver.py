@@ -6,8 +6,8 @@ then one dot product, and its impulse one scaled sum, of eight numbers.
 
 import math
 
-from strandbeest.linkage.solver import Floats
-from strandbeest.output.compiled import inlined
+from strandbeest.arrays import Floats
+from strandbeest.compiled import inlined
 
 SIZE = 8
 DRIVE_ROWS = 2
@@ -74,25 +74,41 @@ def _set(rows: Floats, terms: Floats, row: int, z: Floats, impulse: float) -> fl
 
 
 @inlined
-def solve(rows: Floats, terms: Floats, count: int, z: Floats, friction: float, tolerance: float) -> None:
+def solve(
+    rows: Floats, terms: Floats, count: int, z: Floats, friction: float, tolerance: float
+) -> None:
     """After the two cranks' rows come three for each contact: the normal, then two along the ground."""
     for row in range(count):
         _push(rows, row, z, terms[row, IMPULSE] + terms[row, BRAKE_IMPULSE])
     for _ in range(_MOST_PASSES):
         for row in range(DRIVE_ROWS):
             # The joints' dry friction and the motor act along the same row.
-            stopping = terms[row, BRAKE_IMPULSE] - _speed(rows, row, z) / (1 / terms[row, STEP] - terms[row, SOFTNESS])
+            stopping = terms[row, BRAKE_IMPULSE] - _speed(rows, row, z) / (
+                1 / terms[row, STEP] - terms[row, SOFTNESS]
+            )
             braking = min(terms[row, BRAKE], max(-terms[row, BRAKE], stopping))
             _push(rows, row, z, braking - terms[row, BRAKE_IMPULSE])
             terms[row, BRAKE_IMPULSE] = braking
-            _set(rows, terms, row, z, min(terms[row, HIGH], max(terms[row, LOW], _wanted(rows, terms, row, z))))
+            _set(
+                rows,
+                terms,
+                row,
+                z,
+                min(terms[row, HIGH], max(terms[row, LOW], _wanted(rows, terms, row, z))),
+            )
         change = 0.0
         for row in range(DRIVE_ROWS, count, 3):
             pressing = max(0.0, _wanted(rows, terms, row, z))
             change += _set(rows, terms, row, z, pressing)
             along, across = _wanted(rows, terms, row + 1, z), _wanted(rows, terms, row + 2, z)
             squared = along * along + across * across
-            share = 1.0 if squared <= (friction * pressing) ** 2 else friction * pressing / math.sqrt(squared)
-            change += _set(rows, terms, row + 1, z, along * share) + _set(rows, terms, row + 2, z, across * share)
+            share = (
+                1.0
+                if squared <= (friction * pressing) ** 2
+                else friction * pressing / math.sqrt(squared)
+            )
+            change += _set(rows, terms, row + 1, z, along * share) + _set(
+                rows, terms, row + 2, z, across * share
+            )
         if change <= tolerance:
             break

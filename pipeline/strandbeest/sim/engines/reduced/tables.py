@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from strandbeest_parts.part import Part
 
-from strandbeest.kit.inertia import Inertia
+from strandbeest.arrays import Floats, Points
 from strandbeest.kit.kit import SIDES, Body, Kit
+from strandbeest.kit.mass.inertia import Inertia
 from strandbeest.linkage.definition import CRANK, FRAME
-from strandbeest.linkage.solver import Floats, Points, whole_turn
+from strandbeest.linkage.solver import whole_turn
 from strandbeest.robot.walker import KG_PER_G, M_PER_MM, motors_of
 
 ANGLES = 360
@@ -48,27 +49,45 @@ def tabulate(kit: Kit, inertias: Mapping[Part, Inertia]) -> Tables:
     for index, (side, motor) in enumerate(zip(SIDES, motors_of(design), strict=True)):
         angles = kit.start_angle(side) + np.sign(design.travel_per_turn_mm) * whole_turn(ANGLES)
         crank = Body(CRANK, side)
-        poses = {Body(FRAME): (0j * angles, 1 + 0j * angles), crank: (0j * angles, np.exp(1j * angles))}
+        poses = {
+            Body(FRAME): (0j * angles, 1 + 0j * angles),
+            crank: (0j * angles, np.exp(1j * angles)),
+        }
         hinges = [(Body(FRAME), crank)]
         for leg in {body.leg: body for body in links if body.side == side}.values():
             motion = design.motion(angles + np.radians(leg.phase_deg), leg.mirrored)
             own = {role: leg.joined_to(role) for role in linkage.bodies}
             poses |= {own[link]: motion.pose(link) for link in linkage.links}
             hinges += [
-                (own[joint.parent], own[joint.child]) for joint in linkage.joints.values() if joint.child != CRANK
+                (own[joint.parent], own[joint.child])
+                for joint in linkage.joints.values()
+                if joint.child != CRANK
             ]
-            for pin in (*linkage.soles, *(pin for pin in linkage.screw_pins if pin not in linkage.soles)):
+            for pin in (
+                *linkage.soles,
+                *(pin for pin in linkage.screw_pins if pin not in linkage.soles),
+            ):
                 body, is_foot = own[linkage.bodies_with(pin)[0]], pin in linkage.soles
                 radius = design.foot_radius_mm if is_foot else design.file.links.width / 2
                 facts = (index, -np.mean(links[body].w_range()) * M_PER_MM, radius * M_PER_MM)
                 (feet if is_foot else knees).append((motion.pins[pin] * M_PER_MM, body.name, facts))
         origins, directions = (np.array(each) for each in zip(*poses.values(), strict=True))
-        steps = -np.angle(np.roll(directions, -1, axis=1) / directions)  # the machine's w is the base's -y
+        steps = -np.angle(
+            np.roll(directions, -1, axis=1) / directions
+        )  # the machine's w is the base's -y
         turns |= dict(
-            zip((body.name for body in poses), np.cumsum(np.insert(steps, 0, 0, axis=1), axis=1), strict=True)
+            zip(
+                (body.name for body in poses),
+                np.cumsum(np.insert(steps, 0, 0, axis=1), axis=1),
+                strict=True,
+            )
         )
-        rates = dict(zip(poses, (steps + np.roll(steps, 1, axis=1)) * ANGLES / (4 * np.pi), strict=True))
-        own_moments = np.array([moments[body] * (body.side == side or index == 0) for body in poses])
+        rates = dict(
+            zip(poses, (steps + np.roll(steps, 1, axis=1)) * ANGLES / (4 * np.pi), strict=True)
+        )
+        own_moments = np.array(
+            [moments[body] * (body.side == side or index == 0) for body in poses]
+        )
         columns = _inertia_columns(origins * M_PER_MM, directions, own_moments)
         columns[CRANK_INERTIA] += motor.armature
         columns[FRICTION] = design.file.friction.joint_torque_nm * sum(
@@ -78,24 +97,40 @@ def tabulate(kit: Kit, inertias: Mapping[Part, Inertia]) -> Tables:
     centres, bodies, ball_facts = zip(*feet, *knees, strict=True)
     places, spins = np.array(centres), np.diff([turns[body] for body in bodies], axis=1)
     spins = (spins + np.roll(spins, 1, axis=1)) * ANGLES / (4 * np.pi)
-    balls = np.stack([places.real, places.imag, _rate(places).real, _rate(places).imag, spins], axis=-1)
+    balls = np.stack(
+        [places.real, places.imag, _rate(places).real, _rate(places).imag, spins], axis=-1
+    )
     total = sum(moments.values(), np.zeros((4, 4)))
     return Tables(
-        total[3, 3], -total[2, 3], _closed(np.array(sides)), _closed(balls), np.array(ball_facts), len(feet), turns
+        total[3, 3],
+        -total[2, 3],
+        _closed(np.array(sides)),
+        _closed(balls),
+        np.array(ball_facts),
+        len(feet),
+        turns,
     )
 
 
 def _body_moments(kit: Kit, inertias: Mapping[Part, Inertia]) -> dict[Body, Floats]:
     """Each body's `Inertia.moments`, in its own frame with the machine's axes, in kg and m."""
-    at, turn, w, flip = np.array([(p.at, p.turn, p.w, -1 if p.flipped else 1) for p in kit.pieces], dtype=complex).T
+    at, turn, w, flip = np.array(
+        [(p.at, p.turn, p.w, -1 if p.flipped else 1) for p in kit.pieces], dtype=complex
+    ).T
     zero, flip = np.zeros(len(at)), flip.real
     rows = [
         [turn.real, -flip * turn.imag, zero, at.real],
         [turn.imag, flip * turn.real, zero, at.imag],
         [zero, zero, flip, w.real],
     ]
-    transforms = np.concatenate([np.array(rows) * M_PER_MM, [[zero, zero, zero, zero + 1]]]).transpose(2, 0, 1)
-    placed = transforms @ np.array([inertias[piece.part].moments for piece in kit.pieces]) @ transforms.swapaxes(1, 2)
+    transforms = np.concatenate(
+        [np.array(rows) * M_PER_MM, [[zero, zero, zero, zero + 1]]]
+    ).transpose(2, 0, 1)
+    placed = (
+        transforms
+        @ np.array([inertias[piece.part].moments for piece in kit.pieces])
+        @ transforms.swapaxes(1, 2)
+    )
     index = {body: number for number, body in enumerate(kit.bodies)}
     sums = np.zeros((len(index), 4, 4))
     np.add.at(sums, [index[piece.body] for piece in kit.pieces], placed * KG_PER_G)
@@ -104,7 +139,9 @@ def _body_moments(kit: Kit, inertias: Mapping[Part, Inertia]) -> dict[Body, Floa
 
 def _inertia_columns(origin: Points, direction: Points, moments: Floats) -> Floats:
     """Sums over bodies, for points p = origin + direction q in the plane. The poses are (body, angle)."""
-    (xx, xy, xw, x), (_, yy, yw, y), (_, _, ww, w), (_, _, _, mass) = moments.transpose(1, 2, 0)[..., None]
+    (xx, xy, xw, x), (_, yy, yw, y), (_, _, ww, w), (_, _, _, mass) = moments.transpose(1, 2, 0)[
+        ..., None
+    ]
     arm, spread = direction * (x + 1j * y), xx + yy
     origin_rate, arm_rate, direction_rate = _rate(origin), _rate(arm), _rate(direction)
     first = (mass * origin + arm).sum(axis=0)
@@ -116,11 +153,19 @@ def _inertia_columns(origin: Points, direction: Points, moments: Floats) -> Floa
         + arm.conj() * origin_rate
         + spread * direction.conj() * direction_rate
     )
-    energy = mass * abs(origin_rate) ** 2 + 2 * (origin_rate.conj() * arm_rate).real + spread * abs(direction_rate) ** 2
+    energy = (
+        mass * abs(origin_rate) ** 2
+        + 2 * (origin_rate.conj() * arm_rate).real
+        + spread * abs(direction_rate) ** 2
+    )
     return np.array(
         [
             *(first.real, first.imag),
-            *((radial - squared.real) / 2 + ww.sum(), radial, (radial + squared.real) / 2 + ww.sum()),
+            *(
+                (radial - squared.real) / 2 + ww.sum(),
+                radial,
+                (radial + squared.real) / 2 + ww.sum(),
+            ),
             *(sideways.real, -squared.imag / 2, sideways.imag),
             *(_rate(first).real, _rate(first).imag),
             *(-_rate(sideways).imag, -spin.imag.sum(axis=0), _rate(sideways).real),

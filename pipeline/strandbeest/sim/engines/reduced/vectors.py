@@ -2,8 +2,8 @@
 
 import math
 
-from strandbeest.linkage.solver import Floats
-from strandbeest.output.compiled import inlined
+from strandbeest.arrays import Floats
+from strandbeest.compiled import inlined
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]

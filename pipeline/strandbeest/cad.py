@@ -1,0 +1,18 @@
+"""Importing CadQuery, or saying which system library it lacks."""
+
+from strandbeest.errors import SetupError
+
+__all__ = ["cq", "face", "solid"]
+
+try:
+    import cadquery as cq
+    from strandbeest_parts.cad.solid import solid
+    from strandbeest_parts.cad.wires import face
+except ImportError as error:
+    if ".so" not in str(error):
+        raise
+    library = str(error).split(":")[0]
+    raise SetupError(
+        f"CadQuery needs the system library {library}: run `sudo apt-get install libgl1 libx11-6` "
+        "(on Fedora, `sudo dnf install mesa-libGL libX11`)."
+    ) from None

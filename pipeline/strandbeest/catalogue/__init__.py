@@ -1,0 +1,1 @@
+"""Bought things as data with their sources: hardware, fits, motors and plastics."""

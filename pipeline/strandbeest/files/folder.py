@@ -1,0 +1,179 @@
+"""An output folder, which changes from one whole set of a command's files to the next.
+
+A command replaces only what it wrote itself and nobody has changed since, and never its input.
+New files are first written into a staging folder, and then renamed into place. Once the staged
+manifest exists the change is complete on disk: if the renaming is cut short, the next command in
+the folder finishes it.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from importlib import metadata
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from strandbeest.errors import InputError
+from strandbeest.files.file import is_among
+from strandbeest.files.interrupts import interrupts_deferred
+from strandbeest.files.manifest import MANIFEST, Manifest, digest_of, read_manifest
+from strandbeest.files.scratch import write_all
+
+_STAGING = ".strandbeest-staging"
+_LOCK = ".strandbeest-lock"
+
+
+class OutputFolder:
+    """`inputs` are the files that the command reads. Any that lie in the folder stay untouched."""
+
+    def __init__(self, path: Path, command: str, inputs: Iterable[Path] = ()) -> None:
+        self.path = path
+        self.command = command
+        self.inputs = tuple(inputs)
+        self._staging = path / _STAGING
+
+    def manifest(self) -> Manifest:
+        return read_manifest(self.path / MANIFEST) or Manifest()
+
+    def is_input(self, name: str) -> bool:
+        return is_among(self.path / name, self.inputs)
+
+    def is_changed(self, name: str) -> bool:
+        """Whether there is such a file, and it is not as the manifest has it."""
+        return digest_of(self.path / name) not in (None, self.manifest().files.get(name))
+
+    def holds(self, fingerprint: str) -> bool:
+        """Whether this command's whole result for that fingerprint is here, unchanged."""
+        manifest = self.manifest()
+        if (manifest.command, manifest.fingerprint) != (self.command, fingerprint):
+            return False
+        return all(
+            digest_of(self.path / name) == digest or self.is_input(name)
+            for name, digest in manifest.files.items()
+        )
+
+    def read(self, name: str) -> bytes:
+        return (self.path / name).read_bytes()
+
+    def require_free(self, names: Iterable[str]) -> None:
+        """Raise unless these files may be written. Call it before any long work."""
+        manifest = self.manifest()
+        self._require_own(manifest)
+        for name in names:
+            path = self.path / name
+            for parent in Path(name).parents[:-1]:
+                if (self.path / parent).is_file():
+                    raise _refusal(f"{self.path / parent} is in the way of a folder of that name")
+            if not path.exists():
+                continue
+            if self.is_input(name):
+                raise InputError(
+                    f"{path} is being read, and would be overwritten. Choose another output folder."
+                )
+            if name not in manifest.files:
+                raise _refusal(f"{path} is in the way, and `{self.command}` did not write it")
+            if digest_of(path) != manifest.files[name]:
+                raise _refusal(f"{path} has been changed since `{self.command}` wrote it")
+
+    def replace(self, files: Mapping[str, bytes], fingerprint: str = "") -> None:
+        """Make `files` the folder's contents, in place of those from last time."""
+        self.require_free(files)
+        kept = {name: old for name, old in self.manifest().files.items() if self.is_input(name)}
+        written = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+        manifest = Manifest(
+            command=self.command,
+            files=kept | written,
+            fingerprint=fingerprint,
+            version=metadata.version("strandbeest"),
+        )
+        try:
+            write_all(self._staging, {**files, "unfinished": manifest.as_json()})
+            for folder in {(self.path / name).parent for name in files}:
+                folder.mkdir(parents=True, exist_ok=True)
+            (self._staging / "unfinished").rename(self._staging / MANIFEST)
+        finally:
+            self.finish()
+
+    def clear(self) -> None:
+        """Remove this command's files, and the folder itself if nothing else is in it."""
+        manifest = self.manifest()
+        if manifest.command != self.command:
+            return
+        self._remove(manifest.files)
+        (self.path / MANIFEST).unlink()
+        with suppress(OSError):
+            self.path.rmdir()
+
+    def finish(self) -> None:
+        """Complete a change that was fully staged, or drop one that was not."""
+        with interrupts_deferred():
+            if new := read_manifest(self._staging / MANIFEST):
+                old = self.manifest().files
+                for name in new.files:
+                    self._move_in(name, old.get(name))
+                self._remove({name: old[name] for name in old if name not in new.files})
+                (self._staging / MANIFEST).replace(self.path / MANIFEST)
+            shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _require_own(self, manifest: Manifest) -> None:
+        if not manifest.command and (self.path / MANIFEST).exists():
+            raise _refusal(f"{self.path / MANIFEST} is in the way, and is damaged or not ours")
+        is_in_use = any((self.path / name).exists() for name in manifest.files)
+        if is_in_use and manifest.command != self.command:
+            raise InputError(
+                f"{self.path} holds the results of `{manifest.command}`, and `{self.command}` will "
+                f"not replace them. Choose another output folder, such as "
+                f"{self.path / self.command.split()[0]}."
+            )
+
+    def _move_in(self, name: str, old_digest: str | None) -> None:
+        staged = self._staging / name
+        # After a kill, the user may have edited the old file before this command came to finish.
+        is_untouched = digest_of(self.path / name) in (None, old_digest)
+        if staged.exists() and is_untouched and not self.is_input(name):
+            staged.replace(self.path / name)
+
+    def _remove(self, digests: Mapping[str, str]) -> None:
+        """A file that has been edited since we wrote it is the user's now, and stays."""
+        for name, digest in digests.items():
+            if digest_of(self.path / name) != digest or self.is_input(name):
+                continue
+            (self.path / name).unlink()
+            for folder in Path(name).parents[:-1]:
+                with suppress(OSError):
+                    (self.path / folder).rmdir()
+
+
+@contextmanager
+def opened(path: Path, command: str, inputs: Iterable[Path] = ()) -> Iterator[OutputFolder]:
+    """The folder, made if need be, and locked against other commands."""
+    is_new = not path.exists()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path / _LOCK, blocking=False).acquire()
+    except Timeout:
+        raise InputError(
+            f"Another command is writing into {path}. Wait for it, or choose another output folder."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"Cannot write into {path}: {error.strerror}. Choose another output folder."
+        ) from None
+    with lock:
+        try:
+            folder = OutputFolder(path, command, inputs)
+            folder.finish()
+            yield folder
+        finally:
+            with suppress(OSError):
+                (path / _LOCK).unlink()
+                if is_new:
+                    path.rmdir()
+
+
+def _refusal(cause: str) -> InputError:
+    return InputError(
+        f"{cause}, so it is left as it is. Move or delete it, or choose another output folder."
+    )

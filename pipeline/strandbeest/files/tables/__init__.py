@@ -1,0 +1,1 @@
+"""The one reader of users' tables: a `sheet` of `cells` becomes a `table` with named columns."""

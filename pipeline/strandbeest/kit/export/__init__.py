@@ -1,0 +1,1 @@
+"""The kit's solids, and the files to print, cut and shop from."""

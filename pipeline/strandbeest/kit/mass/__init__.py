@@ -1,0 +1,1 @@
+"""What each part weighs, and how that is spread."""

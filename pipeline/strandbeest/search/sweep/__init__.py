@@ -1,0 +1,1 @@
+"""Measuring many designs, into one table."""

@@ -1,0 +1,57 @@
+"""What a worker needs to measure any chunk of a sweep. It travels with the work, so workers need no shared disk."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from strandbeest.design.design import Design
+from strandbeest.design.load import change_design
+from strandbeest.errors import AssemblyError, DivergedError, JamError, StrandbeestError
+
+if TYPE_CHECKING:
+    from strandbeest.sim.terrain.grid import Terrain
+
+OK = "ok"
+TEXT = pa.dictionary(pa.int32(), pa.string())
+
+
+@dataclass(frozen=True)
+class Job:
+    bases: dict[str | None, Design]
+    """The design to change: one for each value if `linkage` is varied, and else under None."""
+    measure: str
+    band_mm: float = 1.0
+    seconds: float = 10.0
+    step_s: float | None = None
+    terrain: "Terrain | None" = None
+
+    def design(self, changes: dict[str, Any]) -> Design:
+        changes = dict(changes)
+        return change_design(self.bases[changes.pop("linkage", None)], changes)
+
+
+@dataclass(frozen=True)
+class BuiltKit:
+    design: Design
+    files: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`table` has a row a design, with `status`, `reason` and the figures. `kits` holds built files, by row."""
+
+    table: pa.Table
+    kits: dict[int, BuiltKit] = field(default_factory=dict)
+
+
+def failure(error: StrandbeestError) -> dict[str, str]:
+    statuses = {JamError: "jams", AssemblyError: "no kit", DivergedError: "diverged"}
+    return {
+        "status": statuses.get(type(error), "invalid"),
+        "reason": " ".join(str(error).splitlines()),
+    }
+
+
+def rows_table(rows: list[dict[str, Any]], figures: dict[str, pa.DataType]) -> pa.Table:
+    return pa.Table.from_pylist(rows, pa.schema({"status": TEXT, "reason": TEXT, **figures}))

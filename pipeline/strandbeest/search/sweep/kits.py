@@ -1,0 +1,43 @@
+"""The kits of a build sweep: a numbered folder for each row, beside the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from strandbeest.build import EVERY_KITS_FILES
+from strandbeest.design.record import RECORD, kit_record
+from strandbeest.files.folder import OutputFolder, opened
+from strandbeest.search.sweep.job import BuiltKit
+
+
+def kits_folder(table: Path) -> Path:
+    return table.with_name(f"{table.stem}-kits")
+
+
+@dataclass(frozen=True)
+class Kits:
+    table: Path
+    fingerprint: str
+    inputs: Sequence[Path]
+
+    def require_free(self, count: int) -> None:
+        """Raise unless the first `count` rows' folders may be written."""
+        for path in filter(Path.exists, map(self._path, range(count))):
+            folder = OutputFolder(path, "sweep", self.inputs)
+            folder.finish()
+            names = [*EVERY_KITS_FILES, RECORD, *folder.manifest().files]
+            folder.require_free(name for name in names if not folder.is_input(name))
+
+    def write(self, row: int, kit: BuiltKit) -> None:
+        with opened(self._path(row), "sweep", self.inputs) as folder:
+            folder.replace(kit.files | kit_record(kit.design, folder), self.fingerprint)
+
+    def clear_earlier(self) -> None:
+        """An earlier sweep's kits would pass for this one's."""
+        for path in kits_folder(self.table).glob("*"):
+            folder = OutputFolder(path, "sweep", self.inputs)
+            if folder.manifest().fingerprint != self.fingerprint:
+                folder.clear()
+
+    def _path(self, row: int) -> Path:
+        return kits_folder(self.table) / f"{row + 1:05}"

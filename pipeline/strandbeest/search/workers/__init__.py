@@ -1,0 +1,1 @@
+"""Where the work runs, and how it survives an interruption."""

@@ -1,0 +1,127 @@
+"""Pools of workers: loky's on this machine, and Dask's on a cluster."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from strandbeest.errors import CheckError, InputError, SetupError
+from strandbeest.files.fingerprint import differences_from, installation
+
+_CONNECT_S = 4
+_FIRST_WORKER_S = 20
+_WATCH_S = 0.2
+
+
+@dataclass(frozen=True)
+class Pool:
+    submit: Callable[[Callable[[Any], Any], Any], Future[Any]]
+    size: Callable[[], int]
+    """How many workers it has now."""
+    losses: tuple[type[Exception], ...]
+    """Its errors for a worker that has died."""
+
+
+def core_count() -> int:
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def can_fork() -> bool:
+    """Forked workers start at once, with everything imported. It is safe with one thread, on Linux."""
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    return sys.platform == "linux" and chosen in (None, "fork") and threading.active_count() == 1
+
+
+@contextmanager
+def local_pool(count: int) -> Iterator[Pool]:
+    """Loky's own workers never run the calling script again, so that needs no `__main__` guard."""
+    import loky
+
+    executor = loky.ProcessPoolExecutor(
+        count,
+        context=multiprocessing.get_context("fork") if can_fork() else None,
+        initializer=_serve_parent,
+        initargs=(os.getpid(),),
+    )
+    try:
+        yield Pool(executor.submit, lambda: count, (BrokenExecutor,))
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _serve_parent(parent_id: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+    import psutil
+
+    def watch() -> None:
+        try:
+            parent = psutil.Process(parent_id)
+            while parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_S)
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Pool]:
+    try:
+        import distributed
+    except ModuleNotFoundError:
+        raise SetupError.for_extra("--scheduler", "cluster") from None
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"--scheduler {address} cannot be reached: {error}. Is `dask scheduler` running there?"
+        ) from None
+    with client:
+        executor = client.get_executor(pure=False)
+        yield Pool(
+            submit=partial(executor.submit, partial(_on_same_code, installation())),
+            size=_ThreadCount(client, address),
+            losses=(CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError),
+        )
+
+
+def _on_same_code(expected: dict[str, str], work: Callable[[Any], Any], argument: Any) -> Any:
+    if different := differences_from(expected):
+        raise SetupError(
+            f"A worker has another version of {', '.join(different)}. Install the same everywhere."
+        )
+    return work(argument)
+
+
+class _ThreadCount:
+    """A cluster's size, asked for at most once a second."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client = client
+        self._address = address
+        self._threads = 1
+        self._seen_at = time.monotonic()
+
+    def __call__(self) -> int:
+        if self._client.status != "running":
+            raise CancelledError
+        waited_s = time.monotonic() - self._seen_at
+        if waited_s > 1 and (threads := sum(self._client.nthreads().values())):
+            self._threads = threads
+            self._seen_at = time.monotonic()
+        elif waited_s > _FIRST_WORKER_S:
+            raise CheckError(
+                f"The scheduler at {self._address} has no workers. Start `dask worker`; the same command resumes."
+            )
+        return self._threads

@@ -1,0 +1,97 @@
+"""Where the work runs: in this process, in a pool on this machine, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from itertools import chain, islice
+from typing import Any, Self, TypeVar
+
+from strandbeest.errors import CheckError, InputError
+from strandbeest.search.workers.pools import Pool, can_fork, cluster, core_count, local_pool
+
+MOST_JOBS = 256
+_RESTARTS = 2
+_TASKS_A_WORKER = 2
+"""One to do and one waiting, so that no worker stands idle and memory stays flat."""
+
+Key = TypeVar("Key")
+Work = Callable[[Any], Any]
+
+
+class Workers:
+    """They start on first use, and serve every `run` until the `with` block ends."""
+
+    def __init__(self, jobs: int | None, scheduler: str | None) -> None:
+        if jobs is not None and not 1 <= jobs <= MOST_JOBS:
+            raise InputError(f"--jobs {jobs}: should be from 1 to {MOST_JOBS}.")
+        self._jobs = jobs or core_count()
+        self._scheduler = scheduler
+        self._pool: Pool | None = None
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    @property
+    def share_imports(self) -> bool:
+        """Whether they start with what this process has imported."""
+        return not self._scheduler and can_fork()
+
+    def run(self, work: Work, tasks: Iterator[tuple[Key, Any]]) -> Iterator[tuple[Key, Any]]:
+        """Yield each task's key and result as it finishes."""
+        first = list(islice(tasks, self._jobs))
+        tasks = chain(first, tasks)
+        if self._scheduler or len(first) > 1:
+            yield from self._with_restarts(work, tasks, len(first))
+        else:
+            yield from ((key, work(argument)) for key, argument in tasks)
+
+    def _with_restarts(
+        self, work: Work, tasks: Iterator[tuple[Key, Any]], count: int
+    ) -> Iterator[tuple[Key, Any]]:
+        """A pool that loses a worker starts again, unless it keeps dying with nothing done."""
+        unfinished: dict[Key, Any] = {}
+        failures = 0
+        while failures <= _RESTARTS:
+            if self._pool is None:
+                starting = cluster(self._scheduler) if self._scheduler else local_pool(count)
+                self._pool = self._open.enter_context(starting)
+            queue = chain(list(unfinished.items()), tasks)
+            losses = self._pool.losses
+            try:
+                for finished in _results(self._pool, work, queue, unfinished):
+                    failures = 0
+                    yield finished
+                return
+            except losses:
+                failures += 1
+                self._stop()
+        raise CheckError(
+            "Workers keep dying, perhaps for lack of memory. The same command resumes."
+        )
+
+    def _stop(self) -> None:
+        self._pool = None
+        self._open.close()
+
+
+def _results(
+    pool: Pool, work: Work, queue: Iterator[tuple[Key, Any]], unfinished: dict[Key, Any]
+) -> Iterator[tuple[Key, Any]]:
+    """`unfinished` is kept up to date with what has been sent and has not come back."""
+    running: dict[Future[Any], Key] = {}
+    while True:
+        room = max(0, _TASKS_A_WORKER * pool.size() - len(running))
+        for key, argument in islice(queue, room):
+            unfinished[key] = argument
+            running[pool.submit(work, argument)] = key
+        if not running:
+            return
+        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+            key = running.pop(future)
+            result = future.result()
+            del unfinished[key]
+            yield key, result

@@ -1,0 +1,1 @@
+"""One file for each kind of terrain file. Each gives a `Survey`."""
