@@ -6,12 +6,12 @@ from dataclasses import replace
 import mujoco
 import numpy as np
 from strandbeest import load_design, load_terrain, make_kit, simulate
-from strandbeest.design.load import parse_changes
+from strandbeest.cli.parse import parse_changes
 from strandbeest.robot.robot import Robot
-from strandbeest.robot.walker import outline_robot
+from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.sim.engines.bullet.walker import pybullet
 from strandbeest.sim.engines.mujoco import mujoco_model
-from strandbeest.sim.figures import measure
+from strandbeest.sim.measure import measure
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import start_engine
 

@@ -19,7 +19,7 @@ from strandbeest import (
     sweep,
     tolerance,
 )
-from strandbeest.robot.walker import outline_robot
+from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.sim.engines.mujoco import mujoco_model
 
 from benchmarks.engines import bare_mujoco_s

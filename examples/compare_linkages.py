@@ -22,7 +22,7 @@ for name in ("jansen", "klann", "trotbot", "strider"):
         "Jam margin, mm": f"{path.jam_margin_mm:.1f}",
         "Layers on each crank pin": str(kit.plan.layering.count),
         "Printed parts": str(
-            sum(count for part, count in kit.quantities.items() if part.kind == "printed")
+            sum(count for part, count in kit.quantities.items() if part.kind.value == "printed")
         ),
         "Mass, g": f"{walk.mass_g:.0f}",
         "Distance in 10 s, m": f"{walk.distance_m:.2f}",

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from strandbeest import load_design, make_kit
-from strandbeest.design.load import parse_changes
-from strandbeest.robot.walker import outline_robot
+from strandbeest.cli.parse import parse_changes
+from strandbeest.robot.walker.walker import outline_robot
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "strandbeest"]

@@ -8,7 +8,7 @@ import shapely
 import trimesh
 from solid_overlaps import solid_overlaps
 from strandbeest import load_design, make_kit
-from strandbeest.build import make_files
+from strandbeest.build.stages import make_build
 from strandbeest.cad import solid
 from strandbeest.errors import AssemblyError, InputError
 from strandbeest.kit.export.solids import mesh_of
@@ -75,7 +75,7 @@ def outcome(seed, angles=4):
     except InputError as error:
         return f"refused: {next(rule for words, rule in RULES.items() if words in str(error))}"
     try:
-        files, summary = make_files(kit)
+        build = make_build(kit)
     except AssemblyError as error:
         rule = next(rule for words, rule in RULES.items() if words in str(error))
         if "crank angle of" in str(error):
@@ -83,8 +83,8 @@ def outcome(seed, angles=4):
         return f"refused: {rule}"
     random = np.random.default_rng(seed)
     assert solid_overlaps(kit, random.uniform(0, 2 * np.pi, (angles, 2))) == set()
-    assert len(files["report.html"]) < 5e6
-    if (smoke := summary["smoke"])["passed"]:
+    assert len(build.files["report.html"]) < 5e6
+    if (smoke := build["smoke"])["passed"]:
         return "builds and walks" + " (by MuJoCo's second opinion)" * (smoke["engine"] == "mujoco")
     assert "It fails in MuJoCo too." in smoke["notes"]
     return f"fails smoke: {smoke['failures'][0].split(':')[0].split('.')[0].lower()}"

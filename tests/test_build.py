@@ -8,7 +8,8 @@ import tomllib
 
 import pytest
 from helpers import ROOT, cli, cli_json, contents
-from strandbeest import build, build_walker
+from strandbeest import build_walker
+from strandbeest.build import stages
 from strandbeest.files import fingerprint
 
 
@@ -23,10 +24,10 @@ def out(built, tmp_path):
 
 @pytest.fixture
 def no_stages(monkeypatch):
-    def stages(*_):
+    def make_build(*_):
         raise RebuiltError
 
-    monkeypatch.setattr(build, "make_files", stages)
+    monkeypatch.setattr(stages, "make_build", make_build)
 
 
 def test_the_manifest_lists_every_file(built):
@@ -74,7 +75,7 @@ def test_every_library_is_in_the_fingerprint_unless_it_decides_nothing(monkeypat
         for each in listed
     ]
     libraries = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"] + extras}
-    plumbing = {"filelock", "loky", "psutil", "dask", "rich", "typer"}
+    plumbing = {"filelock", "lazy-loader", "loky", "psutil", "dask", "rich", "typer"}
     readers = {"pydantic", "rasterio"}
     assert libraries - set(fingerprint.LIBRARIES) == plumbing | readers
     usual = fingerprint.installation()

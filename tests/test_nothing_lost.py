@@ -2,15 +2,18 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import cadquery as cq
 import pytest
 import strandbeest
 import strandbeest.cli
 from helpers import ROOT, changed, cli, cli_json, contents
-from strandbeest import StrandbeestError, build, build_walker, load_design
+from strandbeest import Build, StrandbeestError, build_walker, load_design
+from strandbeest.build import stages
 from strandbeest.files.file import OutputFile
 from strandbeest.files.folder import opened
+from strandbeest.verdict.outcome import Smoke
 
 
 def no_work(stage, done):
@@ -84,15 +87,23 @@ def test_a_result_cannot_be_its_own_input(tmp_path, command, second):
 
 
 @pytest.fixture
-def quick_builds(monkeypatch):
+def quick_builds(monkeypatch, built):
     """A build's handling of its folder, without the work."""
+    smoke = Smoke(**json.loads((built / "smoke.json").read_text()))
 
-    def make_files(kit, progress):
-        summary = {"smoke": {"passed": kit.design.rpm != 13}}
-        files = {"bom.csv": str(kit.design.file.scale).encode()}
-        return files | {"summary.json": json.dumps(summary).encode()}, summary
+    def make_build(kit, progress):
+        return Build(
+            design=kit.design,
+            files={"bom.csv": str(kit.design.file.scale).encode()},
+            smoke=replace(smoke, passed=kit.design.rpm != 13),
+            mass_g=0,
+            printed_mass_g=0,
+            checks=[],
+            plates=[],
+            bom=[],
+        )
 
-    monkeypatch.setattr(build, "make_files", make_files)
+    monkeypatch.setattr(stages, "make_build", make_build)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +112,7 @@ def quick_builds(monkeypatch):
 def test_a_users_file_with_a_parts_name_is_found_before_the_parts_are_made(
     tmp_path, name, monkeypatch
 ):
-    monkeypatch.setattr(build, "make_files", no_work)
+    monkeypatch.setattr(stages, "make_build", no_work)
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text("mine")
     with pytest.raises(StrandbeestError, match="in the way"):

@@ -4,10 +4,10 @@ import shutil
 import sys
 
 import pytest
-from helpers import changed, quick_robot
+from helpers import ROOT, changed, quick_robot
 from strandbeest import StrandbeestError, load_pybullet
 from strandbeest.files.scratch import scratch_folder
-from strandbeest.robot.writers import urdf
+from strandbeest.robot.formats.writers import urdf
 from strandbeest.sim.engines.bullet import SlidesMergedWarning
 from strandbeest.sim.engines.bullet.library import pybullet
 from strandbeest.verdict.smoke import smoke_run
@@ -39,14 +39,22 @@ def test_the_default_walker_walks(built):
 @pytest.mark.slow
 def test_a_veer_that_comes_from_the_starting_offset_alone_is_reported_and_passes():
     result = smoke(changed("drive.side_offset_deg=30"))
-    assert result["passed"] and "30° apart it veers" in result["notes"][0]
+    assert result.passed and "30° apart it veers" in result.notes[0]
 
 
 @pytest.mark.slow
 def test_sixteen_legs_walk_with_their_slides_merged():
     result = smoke(changed("legs=16"))
-    assert result["passed"], result
-    assert "merged" in result["notes"][0]
+    assert result.passed, result
+    assert "merged" in result.notes[0]
+
+
+@pytest.mark.slow
+def test_a_model_too_large_for_pybullet_is_judged_by_mujoco_and_says_so():
+    linkage = next((ROOT / "tests").rglob("trotbot-heel-toe.toml"))
+    result = smoke(changed(f"linkage={linkage}", "scale=1.5", "print.bed=[300,300]"))
+    assert result.passed and result.engine == "mujoco"
+    assert "PyBullet stage did not run" in result.notes[-1] and "122 hinges" in result.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -73,8 +81,8 @@ def test_a_planted_fault_fails(design, pattern, replacement, failure, has_pybull
     result = smoke(
         design, lambda text: re.sub(pattern, replacement, text, count=1, flags=re.DOTALL)
     )
-    assert not result["passed"]
-    assert any(failure in reason for reason in result["failures"]), result
+    assert not result.passed
+    assert any(failure in reason for reason in result.failures), result
 
 
 def test_a_moved_model_walks_in_a_users_own_script(built, client, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 import strandbeest
 from strandbeest.kit.export.solids import make_solids
 from strandbeest.report.animation import animation_gif
-from strandbeest.robot.walker import solid_robot
+from strandbeest.robot.walker.walker import solid_robot
 
 design = strandbeest.load_design()
 kit, rollout = strandbeest.make_kit(design), strandbeest.simulate(design, seconds=2).rollout

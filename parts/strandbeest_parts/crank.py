@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from shapely import Polygon
 
-from strandbeest_parts.hardware import COUNTERSUNK_DIAMETER, NUT_FLATS, SCREW_DIAMETER
 from strandbeest_parts.outline import bar, disc, regular
-from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
+from strandbeest_parts.part import Family, Frame, Label, Part, Prism, remembered
+from strandbeest_parts.sizes import Hardware
 
 WEB_THICKNESS = 9.0
 WEB_WIDTH = 13.0
@@ -22,7 +22,7 @@ DEEPEST_HEAD = 5.2
 """More than the step between stock screws, so one always fits, and well short of the pin's root."""
 NEAREST_PINS = 9.5
 """Closer than this, a web's pin would break into its own nut pocket."""
-_BORE = SCREW_DIAMETER + 0.2
+_SCREW_CLEARANCE = 0.2
 _SNUG = 0.1
 
 
@@ -37,10 +37,16 @@ class Feature:
 
 
 @remembered
-def pin(at: complex, facing: complex, length: float, head_depth: float) -> Feature:
+def pin(sizes: Hardware, at: complex, facing: complex, length: float, head_depth: float) -> Feature:
     """A pin with its key, and a countersink that leaves the screw's head `head_depth` inside the web."""
-    shoulder, mouth = WEB_THICKNESS + length, COUNTERSUNK_DIAMETER + 0.4
-    tip, seat, cone = shoulder + KEY_DEPTH - 0.2, head_depth + 0.2, head_depth + (mouth - _BORE) / 2
+    passage = sizes.thread.diameter + _SCREW_CLEARANCE
+    head = sizes.countersunk.head_diameter
+    shoulder, mouth = WEB_THICKNESS + length, head + 0.4
+    tip, seat, cone = (
+        shoulder + KEY_DEPTH - 0.2,
+        head_depth + 0.2,
+        head_depth + (mouth - passage) / 2,
+    )
     return Feature(
         at,
         WEB_THICKNESS + length / 2,
@@ -50,23 +56,24 @@ def pin(at: complex, facing: complex, length: float, head_depth: float) -> Featu
         ),
         (
             Prism(disc(mouth, at), 0, head_depth),
-            Prism(disc(mouth, at), head_depth, seat, COUNTERSUNK_DIAMETER / mouth),
-            Prism(disc(COUNTERSUNK_DIAMETER, at), seat, cone, _BORE / COUNTERSUNK_DIAMETER),
-            Prism(disc(_BORE, at), cone, tip),
+            Prism(disc(mouth, at), head_depth, seat, head / mouth),
+            Prism(disc(head, at), seat, cone, passage / head),
+            Prism(disc(passage, at), cone, tip),
         ),
     )
 
 
 @remembered
-def socket(at: complex, facing: complex) -> Feature:
+def socket(sizes: Hardware, at: complex, facing: complex) -> Feature:
     """Takes the key of the next pin out, and holds its nut."""
+    passage = sizes.thread.diameter + _SCREW_CLEARANCE
     side, floor = KEY + _SNUG, WEB_THICKNESS - NUT_POCKET_DEPTH
-    roof = KEY_DEPTH + (side - _BORE) / 2
+    roof = KEY_DEPTH + (side - passage) / 2
     holes = (
         Prism(regular(4, side, at, facing), 0, KEY_DEPTH),
-        Prism(regular(4, side, at, facing), KEY_DEPTH, roof, _BORE / side),
-        Prism(regular(4, _BORE, at, facing), roof, floor),
-        Prism(regular(6, NUT_FLATS + _SNUG, at, facing), floor, WEB_THICKNESS),
+        Prism(regular(4, side, at, facing), KEY_DEPTH, roof, passage / side),
+        Prism(regular(4, passage, at, facing), roof, floor),
+        Prism(regular(6, sizes.nut.flats + _SNUG, at, facing), floor, WEB_THICKNESS),
     )
     return Feature(at, 0, holes=holes)
 
@@ -83,7 +90,7 @@ def web(name: str, inner: Feature, outer: Feature) -> Part:
     span = outer.at - inner.at
     return Part(
         name,
-        "crank",
+        Family.WEB,
         (Prism(bar(inner.at, outer.at, WEB_WIDTH), 0, WEB_THICKNESS), *inner.material),
         inner.holes + outer.holes,
         {"inner": Frame(inner.at, inner.frame_z), "outer": Frame(outer.at, outer.frame_z)},

@@ -2,9 +2,10 @@
 
 import shapely
 
-from strandbeest_parts.hardware import SCREW_DIAMETER
 from strandbeest_parts.outline import disc, filleted
-from strandbeest_parts.part import Frame, Part, Prism, remembered
+from strandbeest_parts.part import Family, Frame, Kind, Part, Prism, remembered
+from strandbeest_parts.sizes import Hardware
+from strandbeest_parts.spacer import LOOSE_BORE_MM
 
 HALF_WIDTH = 29.0
 """From the middle to each tie rod."""
@@ -16,7 +17,7 @@ _LOAD_G_MM3 = 0.0016
 
 
 @remembered
-def deck(underside: float, tie_height: float, length: float) -> Part:
+def deck(sizes: Hardware, underside: float, tie_height: float, length: float) -> Part:
     """It prints standing on one end. The motor mounts close both ends, and it holds them apart."""
     reach = HALF_WIDTH + WALL / 2 - _CORNER
     outside = shapely.box(-reach, underside + _CORNER, reach, tie_height + 50).buffer(_CORNER)
@@ -29,26 +30,27 @@ def deck(underside: float, tie_height: float, length: float) -> Part:
     }
     return Part(
         "deck",
-        "deck",
+        Family.DECK,
         (Prism(filleted([tray, *(disc(EYE, at) for at in ties.values())], 1.5), 0, length),),
         tuple(
-            Prism(disc(SCREW_DIAMETER + 0.4, at), 0, length) for at in ties.values()
-        ),  # long bores need more room
+            Prism(disc(sizes.thread.diameter + LOOSE_BORE_MM, at), 0, length)
+            for at in ties.values()
+        ),
         {name: Frame(at, length / 2) for name, at in ties.items()},
     )
 
 
 @remembered
-def load(name: str, mass_g: float, length: float) -> Part:
+def load(family: Family, mass_g: float, length: float) -> Part:
     """A block as dense as a battery pack, standing on y = 0."""
     block = shapely.box(
         -_LOAD_WIDTH / 2, 0, _LOAD_WIDTH / 2, max(1, mass_g / _LOAD_G_MM3 / _LOAD_WIDTH / length)
     )
     return Part(
-        name,
-        name,
+        family.value,
+        family,
         (Prism(block, 0, length),),
-        kind="bought",
-        title=f"{name}, {mass_g:g} g",
+        kind=Kind.BOUGHT,
+        title=f"{family.value}, {mass_g:g} g",
         mass_g=mass_g,
     )

@@ -1,99 +1,106 @@
-"""M3 hardware in stock sizes. Threads are plain cylinders, and masses are from suppliers' tables."""
+"""Screws, nuts, washers and rods. Threads are plain cylinders."""
 
 from functools import cache
 
 from strandbeest_parts.outline import disc, regular
-from strandbeest_parts.part import Frame, Part, Prism
+from strandbeest_parts.part import Family, Frame, Kind, Part, Prism
+from strandbeest_parts.sizes import Hardware, Screw
 
-SCREW_DIAMETER = 3.0
-SCREW_LENGTHS = (6, 8, 10, 12, 16, 20, 25, 30, 35, 40, 45, 50, 55, 60)
-HEAD_DIAMETER, HEAD_HEIGHT = 5.5, 3.0
-COUNTERSUNK_DIAMETER = 6.0
-NUT_FLATS, NUT_HEIGHT = 5.5, 4.0
-WASHER_DIAMETER, WASHER_THICKNESS = 7.0, 0.5
-TIP = 0.5
-"""One full thread beyond the nut, so that its nylon ring grips."""
-ROD_STEP, LONGEST_ROD = 10, 1000
+COUNTERSUNK_RIM_MM = 0.2
+"""The straight edge of a countersunk head, above its cone."""
+_RING_INSET_MM = 0.2
+# These two keep the meshes of parts that touch from overlapping.
+_CLEAR_OF_SEAT_MM = 0.1
+_CLEAR_OF_SHANK_MM = 0.04
 
-_THREAD_G_MM = 0.045
-
-
-def _steel(
-    name: str, family: str, title: str, mass_g: float, *material: Prism, hole: Prism | None = None
-) -> Part:
-    holes = (hole,) if hole else ()
-    return Part(
-        name,
-        family,
-        material,
-        holes,
-        {"axis": Frame(0, 0)},
-        None,
-        "hardware",
-        title,
-        round(mass_g, 3),
-    )
+_ON_AXIS = {"axis": Frame(0, 0)}
 
 
 @cache
-def screw(length: int) -> Part:
+def screw(sizes: Hardware, length: int) -> Part:
     """The head is at the bottom, and `length` excludes it."""
-    return _steel(
-        f"screw-m3x{length}",
-        "screw",
-        f"M3x{length} socket head screw (ISO 4762)",
-        0.47 + _THREAD_G_MM * length,
-        Prism(disc(HEAD_DIAMETER), 0, HEAD_HEIGHT),
-        Prism(disc(SCREW_DIAMETER), HEAD_HEIGHT, HEAD_HEIGHT + length),
-        hole=Prism(regular(6, 2.5), 0, 1.6),
-    )
+    head = Prism(disc(sizes.screw.head_diameter), 0, sizes.screw.head_height)
+    shank = Prism(disc(sizes.thread.diameter), head.top, head.top + length)
+    return _screw("screw", sizes, sizes.screw, length, material=(head, shank))
 
 
 @cache
-def countersunk_screw(length: int) -> Part:
+def countersunk_screw(sizes: Hardware, length: int) -> Part:
     """The head is at the bottom, and `length` includes it."""
-    head = COUNTERSUNK_DIAMETER - 0.1  # just clear of its seat, so meshes never overlap
-    return _steel(
-        f"countersunk-m3x{length}",
-        "screw",
-        f"M3x{length} countersunk socket screw (DIN 7991)",
-        0.17 + _THREAD_G_MM * length,
-        Prism(disc(head), 0, 0.2),
-        Prism(disc(head), 0.2, 1.65, SCREW_DIAMETER / head),
-        Prism(disc(SCREW_DIAMETER), 1.65, length),
-        hole=Prism(regular(6, 2.0), 0, 1.2),
+    across = sizes.countersunk.head_diameter - _CLEAR_OF_SEAT_MM
+    rim = Prism(disc(across), 0, COUNTERSUNK_RIM_MM)
+    cone = Prism(
+        disc(across), rim.top, sizes.countersunk.head_height, taper=sizes.thread.diameter / across
+    )
+    shank = Prism(disc(sizes.thread.diameter), cone.top, length)
+    return _screw("countersunk", sizes, sizes.countersunk, length, material=(rim, cone, shank))
+
+
+def _screw(
+    name: str, sizes: Hardware, kind: Screw, length: int, material: tuple[Prism, ...]
+) -> Part:
+    size = f"{sizes.thread.name}x{length}"
+    return Part(
+        name=f"{name}-{size.lower()}",
+        family=Family.SCREW,
+        material=material,
+        holes=(Prism(regular(6, kind.key), 0, kind.key_depth),),
+        frames=_ON_AXIS,
+        kind=Kind.HARDWARE,
+        title=f"{size} {kind.title}",
+        standard=kind.standard,
+        nickname=f"{size} screw",
+        mass_g=round(kind.head_g + sizes.thread.g_per_mm * length, 3),
     )
 
 
 @cache
-def nut() -> Part:
+def nut(sizes: Hardware) -> Part:
     """The bearing face is at the bottom, and the nylon ring at the top."""
-    return _steel(
-        "nut-m3",
-        "nut",
-        "M3 nylon-insert lock nut (DIN 985)",
-        0.5,
-        Prism(regular(6, NUT_FLATS), 0, 2.6),
-        Prism(disc(NUT_FLATS - 0.2), 2.6, NUT_HEIGHT),
-        hole=Prism(
-            disc(SCREW_DIAMETER + 0.04), 0, NUT_HEIGHT
-        ),  # clear of the shank, so meshes never overlap
+    own = sizes.nut
+    hexagon = Prism(regular(6, own.flats), 0, own.hexagon_height)
+    ring = Prism(disc(own.flats - _RING_INSET_MM), hexagon.top, own.height)
+    return Part(
+        name=f"nut-{sizes.thread.name.lower()}",
+        family=Family.NUT,
+        material=(hexagon, ring),
+        holes=(Prism(disc(sizes.thread.diameter + _CLEAR_OF_SHANK_MM), 0, own.height),),
+        frames=_ON_AXIS,
+        kind=Kind.HARDWARE,
+        title=f"{sizes.thread.name} {own.title}",
+        standard=own.standard,
+        nickname="lock nut",
+        mass_g=own.mass_g,
     )
 
 
 @cache
-def washer() -> Part:
-    ring, hole = (Prism(disc(diameter), 0, WASHER_THICKNESS) for diameter in (WASHER_DIAMETER, 3.2))
-    return _steel("washer-m3", "washer", "M3 washer (ISO 7089)", 0.12, ring, hole=hole)
+def washer(sizes: Hardware) -> Part:
+    own = sizes.washer
+    return Part(
+        name=f"washer-{sizes.thread.name.lower()}",
+        family=Family.WASHER,
+        material=(Prism(disc(own.diameter), 0, own.thickness),),
+        holes=(Prism(disc(own.bore), 0, own.thickness),),
+        frames=_ON_AXIS,
+        kind=Kind.HARDWARE,
+        title=f"{sizes.thread.name} {own.title}",
+        standard=own.standard,
+        nickname="washer",
+        mass_g=own.mass_g,
+    )
 
 
 @cache
-def rod(length: int) -> Part:
-    title = f"M3x{length} threaded rod (DIN 976)"
-    return _steel(
-        f"rod-m3x{length}",
-        "rod",
-        title,
-        _THREAD_G_MM * length,
-        Prism(disc(SCREW_DIAMETER), 0, length),
+def rod(sizes: Hardware, length: int) -> Part:
+    size = f"{sizes.thread.name}x{length}"
+    return Part(
+        name=f"rod-{size.lower()}",
+        family=Family.ROD,
+        material=(Prism(disc(sizes.thread.diameter), 0, length),),
+        frames=_ON_AXIS,
+        kind=Kind.HARDWARE,
+        title=f"{size} {sizes.rod.title}",
+        standard=sizes.rod.standard,
+        mass_g=round(sizes.thread.g_per_mm * length, 3),
     )

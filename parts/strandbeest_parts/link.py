@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from strandbeest_parts.outline import bar, bow, disc, filleted
-from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
+from strandbeest_parts.part import Family, Frame, Label, Part, Prism, remembered
 from strandbeest_parts.shoe import ShoeSize, ridge
 
 FILLET = 3.0
@@ -46,7 +46,7 @@ def link(
     ridges = [prism for eye in eyes.values() if eye.shoe for prism in ridge(eye.shoe, eye.at)]
     return Part(
         name,
-        "link",
+        Family.LINK,
         (Prism(filleted(shapes, FILLET), 0, thickness), *ridges),
         tuple(Prism(disc(eye.hole, eye.at), 0, thickness) for eye in eyes.values() if eye.hole),
         {pin: Frame(eye.at, thickness / 2) for pin, eye in eyes.items()},

@@ -4,7 +4,7 @@ import shapely
 from shapely import Polygon
 
 from strandbeest_parts.outline import disc, grown
-from strandbeest_parts.part import Frame, Part, Prism, remembered
+from strandbeest_parts.part import Family, Frame, Kind, Part, Prism, remembered
 
 WIRE_SLOT = 5.0
 
@@ -24,15 +24,13 @@ def shaft_outline(diameter: float, flats: tuple[float, ...]) -> Polygon:
 def motor(title: str, case: Polygon, length: float, mass_g: float) -> Part:
     """The shaft leaves the face at z = 0."""
     return Part(
-        "motor",
-        "motor",
-        (Prism(case, 0, length),),
-        (),
-        {"axis": Frame(0, 0)},
-        None,
-        "bought",
-        title,
-        mass_g,
+        name="motor",
+        family=Family.MOTOR,
+        material=(Prism(case, 0, length),),
+        frames={"axis": Frame(0, 0)},
+        kind=Kind.BOUGHT,
+        title=title,
+        mass_g=mass_g,
     )
 
 
@@ -41,11 +39,11 @@ def shaft(outline: Polygon, length: float) -> Part:
     """It turns with the crank, so it is a part of its own. Its mass is counted in the motor's."""
     return Part(
         "motor-shaft",
-        "shaft",
+        Family.SHAFT,
         (Prism(outline, 0, length),),
         (),
         {"axis": Frame(0, 0)},
-        kind="bought",
+        kind=Kind.BOUGHT,
     )
 
 
@@ -58,4 +56,4 @@ def wire_slot(case: Polygon) -> Polygon:
 def motor_stop(case: Polygon, length: float) -> Part:
     """A slotted tube between the motors' backs, bearing on their rims."""
     wall = case.difference(grown(case, -1.3)).difference(wire_slot(case))
-    return Part("motor-stop", "stop", (Prism(wall, 0, length),), frames={"axis": Frame(0, 0)})
+    return Part("motor-stop", Family.STOP, (Prism(wall, 0, length),), frames={"axis": Frame(0, 0)})

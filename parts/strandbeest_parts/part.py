@@ -1,9 +1,9 @@
 """The one description of a part that solids, collision checks and masses are all read from."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 import shapely
@@ -13,6 +13,37 @@ from strandbeest_parts.outline import moved
 
 remembered = lru_cache(maxsize=512)
 """The same dimensions give the very same part, so a sweep draws and weighs it once."""
+
+
+class Family(Enum):
+    """What a part is for."""
+
+    LINK = "link"
+    SHOE = "shoe"
+    WEB = "web"
+    PLATE = "plate"
+    DECK = "deck"
+    STOP = "stop"
+    PILLAR = "pillar"
+    SPACER = "spacer"
+    SHIM = "shim"
+    COUPON = "coupon"
+    SCREW = "screw"
+    NUT = "nut"
+    WASHER = "washer"
+    ROD = "rod"
+    MOTOR = "motor"
+    SHAFT = "shaft"
+    BATTERY = "battery"
+    PAYLOAD = "payload"
+
+
+class Kind(Enum):
+    """How a part is come by, in the order of the bill of materials."""
+
+    PRINTED = "printed"
+    HARDWARE = "hardware"
+    BOUGHT = "bought"
 
 
 @dataclass(frozen=True)
@@ -57,18 +88,19 @@ class Part:
     """`material` less `holes`. A printed part stands as it prints, on z = 0."""
 
     name: str
-    family: str
+    family: Family
     material: tuple[Prism, ...]
     holes: tuple[Prism, ...] = ()
     frames: dict[str, Frame] = field(default_factory=dict)
     label: Label | None = None
-    kind: Literal["printed", "hardware", "bought"] = "printed"
+    kind: Kind = Kind.PRINTED
     title: str = ""
     """What to ask a shop for."""
+    standard: str = ""
+    nickname: str = ""
+    """What the guide's pictures call it, if not by its name."""
     mass_g: float = 0.0
     """Of a part that is not printed."""
-    plastic: str = ""
-    """If it is not printed in the design's own."""
 
     @cached_property
     def height(self) -> float:

@@ -7,10 +7,10 @@ import shapely
 from shapely import Polygon
 
 from strandbeest_parts.crank import PIN_DIAMETER
-from strandbeest_parts.hardware import SCREW_DIAMETER
 from strandbeest_parts.motor import wire_slot
 from strandbeest_parts.outline import bar, disc, filleted, grown, vertices, xy
-from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
+from strandbeest_parts.part import Family, Frame, Label, Part, Prism, remembered
+from strandbeest_parts.sizes import Hardware
 
 THICKNESS = 4.0
 MOTOR_FACE = 2.0
@@ -23,7 +23,7 @@ Rods = tuple[tuple[str, complex], ...]
 """Each rod's name and place."""
 
 
-def _truss(name: str, places: Rods, hub: Polygon) -> Part:
+def _truss(sizes: Hardware, name: str, places: Rods, hub: Polygon) -> Part:
     rods = dict(places)
     rim = vertices(shapely.MultiPoint(xy([0, *rods.values()])).convex_hull)
     edges = [*pairwise(rim), *((0, at) for at in rods.values())]
@@ -37,9 +37,9 @@ def _truss(name: str, places: Rods, hub: Polygon) -> Part:
     )
     return Part(
         name,
-        "plate",
+        Family.PLATE,
         (Prism(filleted(shapes, 3.5), 0, THICKNESS),),
-        tuple(Prism(disc(SCREW_DIAMETER + 0.2, at), 0, THICKNESS) for at in rods.values()),
+        tuple(Prism(disc(sizes.thread.diameter + 0.2, at), 0, THICKNESS) for at in rods.values()),
         {name: Frame(at, THICKNESS / 2) for name, at in {"axis": 0j, **rods}.items()},
         Label(
             (start + end) / 2,
@@ -52,9 +52,9 @@ def _truss(name: str, places: Rods, hub: Polygon) -> Part:
 
 
 @remembered
-def outer_plate(rods: Rods, axle_length: float) -> Part:
+def outer_plate(sizes: Hardware, rods: Rods, axle_length: float) -> Part:
     """Carries the stub axle on which the crank's last web turns."""
-    plate = _truss("outer-plate", rods, disc(16))
+    plate = _truss(sizes, "outer-plate", rods, disc(16))
     return replace(
         plate,
         material=(*plate.material, Prism(disc(PIN_DIAMETER), THICKNESS, THICKNESS + axle_length)),
@@ -62,9 +62,9 @@ def outer_plate(rods: Rods, axle_length: float) -> Part:
 
 
 @remembered
-def bearing_plate(rods: Rods, bore: float) -> Part:
+def bearing_plate(sizes: Hardware, rods: Rods, bore: float) -> Part:
     """Holds a long crank in the middle."""
-    plate = _truss("bearing-plate", rods, disc(16))
+    plate = _truss(sizes, "bearing-plate", rods, disc(16))
     return replace(plate, holes=(*plate.holes, Prism(disc(bore), 0, THICKNESS)))
 
 
@@ -73,9 +73,11 @@ def sleeve_outline(case: Polygon) -> Polygon:
 
 
 @remembered
-def motor_mount(rods: Rods, case: Polygon, motor_length: float, shaft_diameter: float) -> Part:
+def motor_mount(
+    sizes: Hardware, rods: Rods, case: Polygon, motor_length: float, shaft_diameter: float
+) -> Part:
     """The inner plate. Its sleeve takes the motor's torque, and is longer than the motor to hold the stop as well."""
-    plate = _truss("motor-mount", rods, sleeve_outline(case).buffer(1.5))
+    plate = _truss(sizes, "motor-mount", rods, sleeve_outline(case).buffer(1.5))
     back = MOTOR_FACE + motor_length
     top = back + 3
     holes = (

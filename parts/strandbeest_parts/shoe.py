@@ -10,7 +10,7 @@ import shapely
 from shapely import Polygon
 
 from strandbeest_parts.outline import disc, grown, xy
-from strandbeest_parts.part import Frame, Part, Prism, remembered
+from strandbeest_parts.part import Family, Frame, Part, Prism, remembered
 
 HOLLOW = 2.0
 _HUB = 0.9
@@ -69,9 +69,8 @@ def shoe(
     frames = {"foot": Frame(at, size.thickness / 2)}
     return Part(
         name,
-        "shoe",
+        Family.SHOE,
         (Prism(outline, 0, size.thickness),),
         ridge(size, at, _SNUG),
         frames,
-        plastic="tpu",
     )

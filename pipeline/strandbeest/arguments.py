@@ -15,7 +15,7 @@ from typing import Annotated, Any, ParamSpec, TypeVar, Union, get_args, get_orig
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strandbeest.errors import InputError
+from strandbeest.errors import ArgumentError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -49,8 +49,11 @@ def checked_types(call: Callable[Arguments, Result]) -> Callable[Arguments, Resu
 
 
 def require_type(name: str, value: object, hint: Any) -> None:
+    if isinstance(value, Mapping) and get_origin(hint) is Mapping:
+        for key, each in value.items():
+            require_type(f"{name}[{key!r}]", each, get_args(hint)[1])
     if not _fits(value, hint):
-        raise InputError(f"{name} = {reprlib.repr(value)}: should be {_describe(hint)}.")
+        raise ArgumentError.of(name, reprlib.repr(value), f"should be {_describe(hint)}.")
 
 
 @cache
@@ -69,6 +72,8 @@ def _fits(value: Any, hint: Any) -> bool:
     if kind is bool:
         return isinstance(value, Integral | np.bool_) and value in (0, 1)
     if kind in (int, float):
+        if isinstance(value, np.ndarray) and value.ndim == 0:
+            value = value.item()
         return isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
     if kind is Sequence:
         return _is_list(value) and all(_fits(each, get_args(hint)[0]) for each in value)
@@ -87,9 +92,12 @@ def _is_list(value: Any) -> bool:
 
 def _is_numbers(value: Any) -> bool:
     try:
-        return np.asarray(value).dtype.kind in "biuf"
+        array = np.asarray(value)
     except ValueError:  # rows of unequal length
         return False
+    if array.dtype == object:  # as a data frame of mixed columns gives
+        return all(isinstance(each, Real) for each in array.flat)
+    return array.dtype.kind in "biuf"
 
 
 def _describe(hint: Any) -> str:
@@ -97,7 +105,7 @@ def _describe(hint: Any) -> str:
         return "an array of numbers"
     kind = get_origin(hint) or getattr(hint, "__supertype__", hint)
     if kind in (Union, UnionType):
-        return ", or ".join(map(_describe, get_args(hint)))
+        return ", or ".join(dict.fromkeys(map(_describe, get_args(hint))))
     if kind is Sequence:
         item = get_args(hint)[0]
         return "a list" if item is Any else f"a list in which each item is {_describe(item)}"

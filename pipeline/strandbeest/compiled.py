@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numba
@@ -18,15 +19,27 @@ _FAST = {
 }  # but NaN keeps its meaning: it marks a jam or a run that diverged
 
 
+def compiled_with(*modules: ModuleType) -> Callable[[Callable[..., Any]], Any]:
+    """As `compiled`, for a function that also takes in code from modules in other folders."""
+
+    def compile_it(function: Callable[..., Any]) -> Any:
+        # Numba would not notice a change to a helper in another file, so the name that it caches
+        # the function under includes a digest of them all.
+        sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+        sources += [Path(str(module.__file__)) for module in modules]
+        function.__qualname__ += f"_{_digest_of(tuple(sources))}"
+        options = {"fastmath": _FAST, "error_model": "numpy", "nogil": True}
+        try:
+            return numba.njit(function, cache=True, **options)
+        except RuntimeError:  # no cache can be written to
+            return numba.njit(function, **options)
+
+    return compile_it
+
+
 def compiled(function: Callable[..., Any]) -> Any:
     """Numba caches beside the source or, if that is read-only, in the user's cache folder."""
-    # It would not notice a change to a helper in another file, so the cached name includes the whole folder's digest.
-    function.__qualname__ += f"_{_digest_of(Path(function.__code__.co_filename).parent)}"
-    options = {"fastmath": _FAST, "error_model": "numpy", "nogil": True}
-    try:
-        return numba.njit(function, cache=True, **options)
-    except RuntimeError:  # neither can be written to
-        return numba.njit(function, **options)
+    return compiled_with()(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
@@ -35,10 +48,8 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 
 @cache
-def _digest_of(folder: Path) -> str:
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
-    ).hexdigest()[:12]
+def _digest_of(sources: tuple[Path, ...]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
 class _Announcer(event.Listener):

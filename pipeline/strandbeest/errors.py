@@ -1,20 +1,58 @@
-"""The errors that users can cause. Each message names the key, the value, why it fails and what would work."""
+"""The errors that users can cause. Each names the key, the value, why it fails and what would work."""
 
 import json
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
 
 
+@dataclass(frozen=True)
+class Argument:
+    """A call's parameter, as a message mentions it. The command line spells it as its option."""
+
+    name: str
+    value: object = None
+
+    @property
+    def shown_value(self) -> str:
+        return f"{self.value:g}" if isinstance(self.value, float) else str(self.value)
+
+    def __str__(self) -> str:
+        return self.name if self.value is None else f"{self.name} = {self.shown_value}"
+
+
 class StrandbeestError(Exception):
-    """The base of every error below."""
+    """The base of every error below. Its message is its parts, joined."""
 
     exit_status = 2
 
+    def __init__(self, *parts: str | Argument) -> None:
+        super().__init__(*parts)
+
+    def __str__(self) -> str:
+        return self.spelled(str)
+
+    def spelled(self, spell: Callable[[Argument], str]) -> str:
+        """The message, with each argument in it written by `spell`."""
+        return "".join(spell(part) if isinstance(part, Argument) else part for part in self.args)
+
 
 class InputError(StrandbeestError):
-    """A file, key, value or option is wrong."""
+    """A file, key, value or argument is wrong."""
+
+
+class ArgumentError(InputError):
+    """One argument of a call is wrong."""
+
+    @classmethod
+    def of(cls, name: str, value: object, reason: str) -> "ArgumentError":
+        return cls(Argument(name, value), f": {reason}")
+
+    @property
+    def argument(self) -> Argument:
+        return self.args[0]
 
 
 class JamError(InputError):
@@ -30,24 +68,7 @@ class SetupError(StrandbeestError):
 
     @classmethod
     def for_extra(cls, job: str, extra: str) -> "SetupError":
-        """The line names the checkout, wheel or URL that this install came from, and the tool that made it."""
-        import subprocess
-        from importlib import metadata
-
-        install = metadata.distribution("strandbeest")
-        origin = json.loads(install.read_text("direct_url.json") or "{}")
-        source = f"{'git+' * ('vcs_info' in origin)}{origin['url']}" if origin else ""
-        wanted = [f"strandbeest[{extra}]{' @ ' * bool(source)}{source}"]
-        if origin.get("dir_info", {}).get("editable"):
-            wanted = ["--editable", f"{source}[{extra}]"]
-        by_uv = (install.read_text("INSTALLER") or "").strip() == "uv"
-        tool = (
-            ["uv", "pip", "install", "--python", sys.executable]
-            if by_uv
-            else [sys.executable, "-m", "pip", "install"]
-        )
-        quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return cls(f'{job} needs the "{extra}" extra. Run: {quoted(tool + wanted)}')
+        return cls(f'{job} needs the "{extra}" extra. Run: {_install_line(extra)}')
 
 
 class CheckError(StrandbeestError):
@@ -61,9 +82,14 @@ class DivergedError(CheckError):
 
     @classmethod
     def after(cls, seconds: float, engine: str, cause: str) -> "DivergedError":
-        return cls(
-            f"The run diverged in {engine} at about {seconds:.2f} s: {cause}. Try a smaller --step."
-        )
+        what = f"The run diverged in {engine} at about {seconds:.2f} s: {cause}."
+        return cls(f"{what} Try a smaller ", Argument("step_s"), ".")
+
+
+def require_between(name: str, value: float, low: float, high: float) -> None:
+    """Raise an `ArgumentError` unless `value` is from `low` to `high`. NaN never is."""
+    if not low <= value <= high:
+        raise ArgumentError.of(name, value, f"should be from {low:.10g} to {high:.10g}.")
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:
@@ -72,3 +98,25 @@ def suggest(wrong: str, choices: Iterable[str]) -> str:
     nearest = get_close_matches(wrong, names, n=1)
     guess = f"Did you mean {nearest[0]}? " if nearest else ""
     return f"{guess}Choose from {', '.join(names)}."
+
+
+def _install_line(extra: str) -> str:
+    """It names the checkout, wheel or URL that this install came from, and the tool that made it."""
+    import subprocess
+    from importlib import metadata
+
+    install = metadata.distribution("strandbeest")
+    origin = json.loads(install.read_text("direct_url.json") or "{}")
+    if not origin:
+        wanted = [f"strandbeest[{extra}]"]
+    elif origin.get("dir_info", {}).get("editable"):
+        wanted = ["--editable", f"{origin['url']}[{extra}]"]
+    else:
+        scheme = "git+" if "vcs_info" in origin else ""
+        wanted = [f"strandbeest[{extra}] @ {scheme}{origin['url']}"]
+    if (install.read_text("INSTALLER") or "").strip() == "uv":
+        tool = ["uv", "pip", "install", "--python", sys.executable]
+    else:
+        tool = [sys.executable, "-m", "pip", "install"]
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return quoted(tool + wanted)

@@ -10,9 +10,10 @@ from typing import get_type_hints
 
 import pytest
 import typer
-from helpers import COMMAND, cli, contents
+from helpers import COMMAND, ROOT, cli, contents
 from strandbeest import StrandbeestError, check_kit, load_design, make_kit, simulate
 from strandbeest.cli import app
+from strandbeest.cli.flags import as_option
 from strandbeest.design.schema import DesignFile, JointFit
 from strandbeest.files.file import OutputFile
 from strandbeest.kit.export.solids import make_solids
@@ -25,7 +26,8 @@ COMMANDS = {(name,): each for name, each in TOP.items()} | {
 NEEDS = {
     "terrain": ["bumps"],
     "simulate": ["--terrain=bumps"],
-    "sweep": ["--vary=scale=1,2"],
+    "sweep": ["--vary=scale=1,2", "--measure=walk", "--terrain=bumps"],
+    "gait walker": ["--terrain=bumps"],
 }
 NUMBERS = [
     (*words, option.opts[0])
@@ -57,9 +59,18 @@ def test_no_option_takes_a_senseless_number(words, value, tmp_path, monkeypatch)
     if (words[-1], value) == ("--turn-radius", "-7"):
         value = "0"
     with pytest.raises((StrandbeestError, SystemExit)) as refusal:
-        app([*words[:-1], *NEEDS.get(words[0], []), f"{words[-1]}={value}"])
+        app([*words[:-1], *NEEDS.get(" ".join(words[:-1]), []), f"{words[-1]}={value}"])
     assert (refusal.value.code if refusal.type is SystemExit else refusal.value.exit_status) == 2
+    if refusal.type is not SystemExit and words[-1] != "--samples":
+        assert words[-1] in refusal.value.spelled(as_option) and "--" not in str(refusal.value)
     assert not list(tmp_path.iterdir())
+
+
+def test_only_the_command_line_spells_flags():
+    library = (ROOT / "pipeline/strandbeest").rglob("*.py")
+    flags = {flag for command in COMMANDS.values() for each in command.params for flag in each.opts}
+    for path in (path for path in library if path.parent.name != "cli"):
+        assert not flags & set(re.findall(r"--[\w-]+", path.read_text())), path
 
 
 @pytest.mark.slow

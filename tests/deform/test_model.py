@@ -113,7 +113,7 @@ def test_a_wall_is_open_and_a_fixed_constraint_is_closed(bar):
         ),
         (lambda model: model.register(Sphere(50), RUBBER, 0.1), "limit is 200,000"),
         (lambda model: model.register(Sphere(50), RUBBER, 0), "above 0"),
-        (lambda model: model.register(Sphere(5), "cheese"), "pla, petg, tpu"),
+        (lambda model: model.register(Sphere(5), "cheese"), "petg, pla, tpu"),
         (lambda model: Material(10, 0.5, 1000), "poisson_ratio"),
         (lambda model: Material(-1, 0.3, 1000), "youngs_modulus"),
         (lambda model: Material(1, 0.3, np.nan), "density"),

@@ -84,7 +84,7 @@ def test_an_unreadable_file_names_the_cause(tmp_path, data, message):
         ("legs=4", "legs = 4.*8, 12, 16"),
         ("drive.pin_phases_deg=[0]", "pin_phases_deg.*Give 2"),
         ("drive.rpm=100", "drive.rpm = 100.*90 rpm"),
-        ("material=wood", "material = wood.*pla, petg"),
+        ("material=wood", "material = wood.*petg, pla"),
         ("format=2", "later release"),
         ("linkage=janssen", "Did you mean jansen"),
         ("scale", "key=value"),
@@ -131,7 +131,7 @@ def test_any_value_gives_a_design_that_survives_saving_or_a_clear_error(
         assert key.split(".")[-1] in str(error)
         return
     path = tmp_path_factory.mktemp("saved") / "design.toml"
-    path.write_text(full_toml(design, "jansen"))
+    path.write_text(full_toml(design))
     assert design_values(load_design(path)) == design_values(design)
 
 
@@ -141,7 +141,7 @@ def test_a_joint_beats_the_default_and_a_shared_hole_takes_the_larger():
 
 
 def test_setting_the_default_joint_reaches_joints_that_the_file_lists(tmp_path, design):
-    (tmp_path / "full.toml").write_text(full_toml(design, "jansen"))
+    (tmp_path / "full.toml").write_text(full_toml(design))
     fits = load_design(tmp_path / "full.toml", {"joints.default.axial_play": 0}).fits
     assert {fit.axial_play_mm for fit in fits.values()} == {0}
 

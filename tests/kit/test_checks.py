@@ -8,16 +8,19 @@ import pytest
 from helpers import changed
 from solid_overlaps import solid_overlaps
 from strandbeest import check_kit, make_kit
+from strandbeest.catalogue.hardware import m3
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.axes import CRANK_AXIS
+from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.checks.fasteners import check_nuts, screw_order
 from strandbeest.kit.checks.ground import check_ground
 from strandbeest.kit.checks.interference import check_interference
-from strandbeest.kit.kit import Body, Piece
+from strandbeest.kit.kit import Piece
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest_parts import hardware
 from strandbeest_parts.link import Bar
 from strandbeest_parts.outline import disc
-from strandbeest_parts.part import Part, Prism
+from strandbeest_parts.part import Family, Part, Prism
 
 
 def turn(steps, offset=1.0):
@@ -29,7 +32,7 @@ def with_piece(kit, piece):
 
 
 def block(diameter, height):
-    return Part("block", "block", (Prism(disc(diameter), 0, height),))
+    return Part("block", Family.PAYLOAD, (Prism(disc(diameter), 0, height),))
 
 
 def assert_refused_and_real(kit, culprit):
@@ -78,7 +81,7 @@ def test_a_straight_or_upside_down_k_is_caught(kit, sagitta):
 def test_a_shaft_that_runs_through_is_caught(kit):
     low, high = next(piece for piece in kit.pieces if piece.body.name == "left1_j").w_range()
     shaft = Piece(
-        hardware.rod(14), Body("crank", "left"), high - 14, axes=frozenset({"crank axis"})
+        hardware.rod(m3(), 14), Body("crank", Side.LEFT), high - 14, axes=frozenset({CRANK_AXIS})
     )
     assert low > shaft.w
     assert_refused_and_real(with_piece(kit, shaft), "left_crank.rod")
@@ -104,7 +107,7 @@ def test_a_gap_that_only_play_closes_is_caught(kit):
 def test_sides_that_meet_at_only_some_offsets_are_caught(kit):
     """Two pegs circle far above the deck, one on each crank. With the sides in step they stay opposite each other."""
     bare = replace(kit, pieces=(), fasteners=())
-    for side, at in (("left", 15), ("right", -15)):
+    for side, at in ((Side.LEFT, 15), (Side.RIGHT, -15)):
         bare = with_piece(bare, Piece(block(4, 4), Body("crank", side), 0, at))
     with pytest.raises(AssemblyError, match="block of the left crank and block of the right crank"):
         check_interference(bare)
@@ -120,21 +123,21 @@ def test_something_that_drags_on_the_ground_is_caught(kit):
 
 def test_a_short_screw_is_caught(kit):
     first = kit.fasteners[0]
-    short = replace(first, screw=replace(first.screw, part=hardware.screw(10)))
+    short = replace(first, screw=replace(first.screw, part=hardware.screw(m3(), 10)))
     with pytest.raises(AssemblyError, match="not fully engaged"):
         check_nuts(replace(kit, fasteners=(short, *kit.fasteners[1:])))
 
 
 def test_screws_go_in_from_the_middle_outward_unless_one_is_covered(kit):
-    names = [fastener.name for fastener in screw_order(kit)]
-    assert sorted(names) == sorted(fastener.name for fastener in kit.fasteners)
+    names = [fastener.label for fastener in screw_order(kit)]
+    assert sorted(names) == sorted(fastener.label for fastener in kit.fasteners)
     assert (
         names.index("left crank pin 1")
         < names.index("left crank pin 2")
         < names.index("left rod A")
     )
     screw = kit.fasteners[0].screw
-    lid = Piece(block(9, 1), screw.body, screw.w_at(-5), screw.at, step=screw.step)
+    lid = Piece(block(9, 1), screw.body, screw.w_at(-5), screw.at, stage=screw.stage)
     with pytest.raises(AssemblyError, match=r"no order.*block"):
         screw_order(with_piece(kit, lid))
 

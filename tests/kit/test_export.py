@@ -45,7 +45,7 @@ def test_a_joints_clearance_reaches_its_own_holes_only():
     kit = make_kit(changed("joints.f-ghi.clearance=loose", "print.hole_compensation=0.2"))
     f = next(part for part in kit.quantities if part.name == "f")
     mesh = trimesh.load_mesh(
-        io.BytesIO(part_files(kit, {f: make_solid(f, kit.design)})["parts/f.stl"]), "stl"
+        io.BytesIO(part_files(kit, {f: make_solid(f, kit)})["parts/f.stl"]), "stl"
     )
     assert [hole_diameter(mesh, (x, 0)) for x in (0, 39.4)] == pytest.approx([3.4, 3.8], abs=0.005)
 

@@ -10,6 +10,7 @@ from ezdxf.path import make_path
 from helpers import changed
 from strandbeest import make_kit
 from strandbeest.kit.export.flat import flat_files
+from strandbeest_parts.part import Family
 
 
 def dxf_shape(data):
@@ -26,7 +27,7 @@ def dxf_shape(data):
 def test_a_cut_link_comes_out_at_its_true_size(kerf):
     kit = make_kit(changed(f"cut.kerf={kerf}"))
     files = flat_files(kit)
-    for part in (part for part in kit.quantities if part.family == "link"):
+    for part in (part for part in kit.quantities if part.family is Family.LINK):
         left_over, wanted = (
             dxf_shape(files[f"flat/{part.name}.dxf"]).buffer(-kerf / 2),
             part.sections()[0].outline,

@@ -12,7 +12,7 @@ from strandbeest.kit.export.cad_files import part_files
 from strandbeest.kit.export.solids import make_solids, mesh_of, volume_of
 from strandbeest.kit.mass.inertia import prism_inertia
 from strandbeest.kit.mass.printed import as_made, outline_volume
-from strandbeest_parts.part import Prism
+from strandbeest_parts.part import Kind, Prism
 
 sizes = st.floats(0.1, 50)
 
@@ -50,7 +50,8 @@ def test_solid_tensors_agree_with_trimesh_and_with_the_outlines(made):
 def test_a_sparse_core_moves_mass_to_the_skin(kit):
     web = next(part for part in kit.quantities if part.name == "web-end")
     full, sparse = (
-        as_made(web, outline_volume(web), Printing(infill=infill), "pla") for infill in (1, 0)
+        as_made(web, outline_volume(web), Printing(infill=infill), kit.design.plastic)
+        for infill in (1, 0)
     )
     assert sparse.mass < 0.8 * full.mass
     assert np.all(np.diag(sparse.tensor) / sparse.mass > np.diag(full.tensor) / full.mass)
@@ -85,7 +86,7 @@ def test_prusaslicer_agrees_on_mass_and_adds_no_support(tmp_path, settings):
     made = make_solids(kit)
     files = part_files(kit, made)
     errors = {}
-    for part in (part for part in made if part.kind == "printed"):
+    for part in (part for part in made if part.kind is Kind.PRINTED):
         (stl := tmp_path / f"{part.name}.stl").write_bytes(files[f"parts/{part.name}.stl"])
         gcode = slice_part(stl, kit.design, "--support-material", "--support-material-threshold=40")
         assert ";TYPE:Support" not in gcode, part.name

@@ -19,6 +19,7 @@ from slicer import PRINTER, assert_keeps_the_printer, filament_g, slice_part
 from strandbeest import make_kit
 from strandbeest.kit.export.plates import GAP_MM, pack
 from strandbeest_parts.coupon import EXTRAS, PITCH
+from strandbeest_parts.part import Kind
 
 
 def printed_rows(built):
@@ -66,7 +67,7 @@ def test_every_copy_is_packed_on_any_bed_that_it_fits(width, depth):
             bounds=np.column_stack([np.reshape(part.footprint.bounds, (2, 2)), [0, 1]])
         )
         for part in kit.quantities
-        if part.kind == "printed"
+        if part.kind is Kind.PRINTED
     }
     plates = pack(kit, meshes).values()
     assert Counter(copy.part for plate in plates for copy in plate) == {

@@ -5,15 +5,19 @@ from helpers import changed
 from hypothesis import given
 from hypothesis import strategies as st
 from strandbeest import make_kit
+from strandbeest.kit.axes import CrankPin, PivotRod
 from strandbeest.kit.plan.stack import Spacing
+from strandbeest_parts.part import Family
 
 
 def float_on(kit, name):
     """Measured on the pieces: the room between head and nut that nothing fills."""
-    fastener = next(each for each in kit.fasteners if each.name == name)
+    fastener = next(each for each in kit.fasteners if each.label == name)
     between = abs(fastener.nut.w - fastener.screw.w_at(3))
     filling = [p for p in kit.pieces if p.body.side == "left" and p.axes >= fastener.screw.axes]
-    return between - sum(p.part.height for p in filling if p.part.family not in ("screw", "nut"))
+    return between - sum(
+        p.part.height for p in filling if p.part.family not in (Family.SCREW, Family.NUT)
+    )
 
 
 def test_each_joints_play_reaches_its_own_screw():
@@ -54,14 +58,16 @@ def test_a_stack_always_has_its_float_and_its_nut(thickness, play, layers):
 )
 def test_the_float_on_a_rod_or_crank_pin_cannot_close_the_gap_between_layers(settings):
     kit = make_kit(changed(*settings))
-    for axis in ("rod A", "crank pin 1"):
+    for axis in (PivotRod("A"), CrankPin(1)):
         loose = [
             p
             for p in kit.pieces
-            if axis in p.axes and p.w < 0 and p.part.family in ("link", "spacer", "shim", "washer")
+            if axis in p.axes
+            and p.w < 0
+            and p.part.family in (Family.LINK, Family.SPACER, Family.SHIM, Family.WASHER)
         ]
-        spans = sorted(piece.w_range() for piece in loose)[
-            axis == "rod A" :
-        ]  # less the washer outside the plate
+        spans = sorted(piece.w_range() for piece in loose)
+        if isinstance(axis, PivotRod):
+            del spans[0]  # the washer outside the plate
         stack_float = sum(above[0] - below[1] for below, above in pairwise(spans))
         assert 0.1 <= stack_float <= Spacing(kit.design).gap

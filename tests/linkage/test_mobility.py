@@ -53,5 +53,5 @@ def test_what_counts_is_play_in_each_loop_not_how_many_joints_have_it():
     "options", [{"legs": 0}, {"legs": 10**6}, {"legs": 1, "cranks": 2}, {"cylindrical": -1}]
 )
 def test_bad_options(design, options):
-    with pytest.raises(StrandbeestError, match=f"--{list(options)[-1]}"):
+    with pytest.raises(StrandbeestError, match=f"^{list(options)[-1]} = "):
         mobility(design, **options)

@@ -109,7 +109,7 @@ def test_path_says_which_foot_it_measures():
 
 def test_a_link_named_shoe_keeps_its_own_file():
     kit = make_kit(changed(f"linkage={DATA / 'link-named-shoe.toml'}", "feet.shoe=firm"))
-    made = {part: make_solid(part, kit.design) for part in kit.quantities if "shoe" in part.name}
+    made = {part: make_solid(part, kit) for part in kit.quantities if "shoe" in part.name}
     assert len([name for name in part_files(kit, made) if name.endswith(".stl")]) == len(made) == 2
 
 

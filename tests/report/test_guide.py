@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 from helpers import changed
 from strandbeest import make_kit
+from strandbeest.kit.axes import Rod
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.steps import assembly_steps
 from strandbeest.report.guide import guide_html
@@ -46,7 +47,7 @@ def test_the_steps_use_each_piece_once_and_work_outward(settings):
             (axis, piece)
             for piece in (*step.pieces, *step.legs)
             for axis in piece.axes
-            if "rod" in axis
+            if isinstance(axis, Rod)
         ]
         outs = [((axis, piece.w > 0), min(map(abs, piece.w_range()))) for axis, piece in on_rods]
         assert all(out > reached[rod] for rod, out in outs)

@@ -14,7 +14,7 @@ from strandbeest import make_kit, simulate
 from strandbeest.linkage.files import BUILT_IN
 from strandbeest.report.guide import guide_html
 from strandbeest.report.pages import run_page
-from strandbeest.robot.walker import solid_robot
+from strandbeest.robot.walker.walker import solid_robot
 
 HOSTILE = '</title></script><img src=x onerror="alert(1)">&'
 

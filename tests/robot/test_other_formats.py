@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 import pytest
 import trimesh
-from strandbeest.robot.read_urdf import read_urdf
+from strandbeest.robot.formats.read_urdf import read_urdf
 
 TRAVEL_M = 0.148  # a turn, from an independent prototype
 

@@ -10,12 +10,12 @@ from strandbeest import make_kit
 from strandbeest.files.scratch import scratch_folder
 from strandbeest.kit.export.solids import make_solids
 from strandbeest.kit.mass.inertia import NOTHING
+from strandbeest.robot.formats.read_urdf import read_urdf
+from strandbeest.robot.formats.writers import model_files, urdf
 from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.merge import without_slides
-from strandbeest.robot.read_urdf import read_urdf
 from strandbeest.robot.robot import translation
-from strandbeest.robot.walker import solid_robot
-from strandbeest.robot.writers import model_files, urdf
+from strandbeest.robot.walker.walker import solid_robot
 
 
 @pytest.fixture(scope="module")
@@ -145,6 +145,6 @@ def test_merging_slides_keeps_the_whole_machines_inertia():
 
 def test_a_positive_crank_angle_is_clockwise_from_the_right(robot):
     joints = np.zeros((1, len(robot.joints)))
-    joints[0, robot.motor_columns] = np.pi / 2
+    joints[0, robot.actuator_columns] = np.pi / 2
     poses = body_poses(robot, Pose(np.zeros((1, 3)), np.eye(3)[None]), joints)
     assert poses["right1_j"].position[0, [0, 2]] == pytest.approx([0, -0.015])

@@ -79,7 +79,7 @@ def test_limits_that_nothing_meets_name_the_worst_and_give_no_design(
     ("goals", "message"),
     [
         ((["hight_mm"], [], []), "Did you mean height_mm"),
-        (([], [], ["bob_mm=3"]), "--require"),
+        (([], [], ["bob_mm=3"]), "require = "),
         ((["bob_mm"], ["bob_mm"], []), "twice"),
     ],
 )

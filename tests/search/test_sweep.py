@@ -29,9 +29,9 @@ from strandbeest import (
     simulate,
     table,
 )
+from strandbeest.cli.parse import parse_vary
 from strandbeest.files.file import OutputFile
 from strandbeest.search.sweep.design_table import read_table
-from strandbeest.search.sweep.designs import parse_vary
 from strandbeest.search.sweep.measures.path import FIGURES
 from strandbeest.search.sweep.sweep import sweep
 
@@ -227,7 +227,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, saved):
         ([], {}, "nothing to vary"),
         (["scale=1:2:100000", "lengths.m=1:2:100000"], {}, "limit"),
         (["scale=1:2:20000"], {"measure": "build"}, "limit"),
-        (["scale=1,2"], {"jobs": 0}, "--jobs"),
+        (["scale=1,2"], {"jobs": 0}, "jobs = 0"),
         (["scale=1,2"], {"measure": "walk", "step_s": 1}, "too large"),
     ],
 )

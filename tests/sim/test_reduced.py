@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from helpers import ROOT, changed, quick_robot
 from scipy.spatial.transform import Rotation
-from strandbeest import StrandbeestError, load_design, load_terrain, make_kit, simulate
+from strandbeest import StrandbeestError, load_design, load_terrain, simulate
 from strandbeest.sim.engines.reduced import motion
 from strandbeest.sim.engines.reduced.engine import ReducedEngine
 from strandbeest.sim.engines.reduced.ground import distance_to_ground
-from strandbeest.sim.figures import loop_gaps
+from strandbeest.sim.measure import loop_gaps
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.terrain.grid import Terrain
 
@@ -85,9 +85,9 @@ def test_free_flight_keeps_energy_and_momentum():
     limp = replace(
         robot, motors=tuple(replace(motor, stall_torque=1e-12) for motor in robot.motors)
     )
-    engine = ReducedEngine(make_kit(design), None, 2e-5, limp)
-    engine.state[2] = 100
-    engine.state[motion.MOMENTUM : motion.VELOCITY] = [
+    engine = ReducedEngine(limp, step_s=5e-5)
+    engine.coordinates[2] = 100
+    engine.coordinates[motion.MOMENTUM : motion.VELOCITY] = [
         0.1,
         -0.2,
         0.4,
@@ -97,7 +97,7 @@ def test_free_flight_keeps_energy_and_momentum():
         0.01,
         -0.007,
     ]
-    rollout = Rollout(robot, None, "reduced", 2e-4, engine.advance((0, 0), 3000, 10), 0, False)
+    rollout = Rollout(robot, None, "reduced", 2e-4, engine.step(np.zeros((3000, 2)), 4), 0, False)
     assert abs(rollout.samples.motor_angle[-1]).min() > 2 * np.pi
     energy, linear, about_origin, first_moment = 0, 0, 0, 0
     for body in robot.bodies:

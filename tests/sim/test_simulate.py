@@ -8,8 +8,8 @@ from strandbeest import StrandbeestError, load_terrain, simulate
 from strandbeest.errors import DivergedError
 from strandbeest.sim.climb import climbs_slope, climbs_step
 from strandbeest.sim.engines.mujoco import MujocoEngine
-from strandbeest.sim.figures import measure
 from strandbeest.sim.forces import pin_forces, slip
+from strandbeest.sim.measure import measure
 from strandbeest.sim.run import run
 from strandbeest.sim.terrain.grid import Terrain
 
@@ -193,14 +193,14 @@ def test_a_torn_loop_gives_no_figures(walk):
     [
         ({"step_s": 0.05}, "too large to be stable"),
         ({"step_s": 0.004, "engine": "pybullet"}, "too large to be stable"),
-        ({"step_s": float("nan")}, "--step"),
-        ({"seconds": 1e9}, "--seconds"),
-        ({"rpm": (1, 2, 3)}, "--rpm"),
+        ({"step_s": float("nan")}, "step_s"),
+        ({"seconds": 1e9}, "seconds = "),
+        ({"rpm": (1, 2, 3)}, "rpm = "),
         ({"rpm": 500}, "free speed"),
         ({"engine": "mujocco"}, "Did you mean mujoco"),
-        ({"waypoints_m": [(1,)]}, "--waypoint"),
+        ({"waypoints_m": [(1,)]}, "waypoints_m"),
         ({"waypoints_m": [(0, 0)]}, "starts within"),
-        ({"terrain": Terrain(np.zeros((2, 2)), 0.1, 0.1)}, "Raise --size"),
+        ({"terrain": Terrain(np.zeros((2, 2)), 0.1, 0.1)}, "Raise size_mm"),
     ],
 )
 def test_bad_options(design, options, message):

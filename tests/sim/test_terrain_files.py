@@ -10,7 +10,7 @@ from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from rasterio import Affine
+from rasterio import Affine, warp
 from strandbeest import StrandbeestError, Terrain, load_terrain
 
 DATA = ROOT / "tests/data/terrain"
@@ -29,7 +29,7 @@ def north_first(path, grid=11, **options):
 
 
 def written(path, text):
-    path.write_text(text)
+    path.write_text(text, encoding="utf-8")
     return path
 
 
@@ -121,6 +121,27 @@ def test_a_turned_raster_keeps_its_scale_and_faces_north(tmp_path, degrees):
 
 
 @pytest.mark.parametrize(
+    ("crs", "x", "y"),
+    [
+        ("EPSG:2053", 5e4, 2.9e6),  # west and south
+        ("EPSG:5513", 1.1e6, 7e5),  # south and west
+        ("EPSG:31467", 3.5e6, 5.5e6),  # north and east
+        ("EPSG:3031", 0, 1e6),  # polar, where its y points north
+        ("EPSG:32661", 2e6, 1e6),
+    ],
+)
+def test_a_raster_faces_north_whichever_way_its_axes_point(tmp_path, crs, x, y):
+    """PROJ says where each cell is, and the ground rises toward the east and less to the north."""
+    transform = centred(x, y, 100)
+    rows, columns = np.indices((11, 11)).reshape(2, -1)
+    places = rasterio.transform.xy(transform, rows, columns)
+    longitudes, latitudes = np.reshape(warp.transform(crs, "EPSG:4326", *places), (2, 11, 11))
+    heights = 6 * longitudes / np.ptp(longitudes) + 4 * latitudes / np.ptp(latitudes)
+    path = geotiff(tmp_path / "map.tif", crs, transform, heights=heights)
+    assert north_first(path, relief_mm=10) == pytest.approx(PLANE, abs=1)
+
+
+@pytest.mark.parametrize(
     ("crs", "transform", "unit", "cause"),
     [
         ("EPSG:32613", UTM, "kelvin", "kelvin"),
@@ -137,7 +158,7 @@ def test_a_raster_of_unknown_or_absurd_scale_asks_for_the_relief(
     tmp_path, crs, transform, unit, cause
 ):
     path = geotiff(tmp_path / "map.tif", crs, transform, unit)
-    with pytest.raises(StrandbeestError, match=f"{cause}.*--relief"):
+    with pytest.raises(StrandbeestError, match=f"{cause}.*relief_mm"):
         load_terrain(path)
     assert north_first(path, relief_mm=10) == pytest.approx(PLANE, abs=1e-4)
 
@@ -260,6 +281,9 @@ SURVEY = [512_000, 4_412_000, 1600]
         ("german.csv", as_text(SCATTER + SURVEY, "Ost;Nord;Höhe\n", ";").replace(".", ",")),
         ("depths.csv", as_text(LATTICE * [1, 1, -1], "x,y,depth\n")),
         ("units.csv", as_text(LATTICE * [1, 1, 0.1], "x (mm),y (mm),z (cm)\n")),
+        ("microns.csv", as_text(LATTICE * [1, 1, 1000], "x (mm),y (mm),z (µm)\n")),
+        ("westward.csv", as_text([100, 50, 0] + LATTICE * [-1, -1, 1], "x (west),y (south),z\n")),
+        ("ground.csv", as_text(SCATTER[:, [0, 1, 2, 0]], "POINT_X,POINT_Y,Ground level,rod\n")),
         ("twice.csv", as_text(np.vstack([SCATTER - [0, 0, 1], SCATTER]), "x,y,z\n")),
         ("uneven.csv", as_text(LATTICE[LATTICE[:, 0] != 40], "x,y,z\n")),
         ("gaps.csv", as_text(SCATTER, "x,y,z\n1,1,\n2,2,NA\n3,3,-9999\n,,\n")),
@@ -283,6 +307,105 @@ def test_points_in_longitude_and_latitude(tmp_path, west):
     degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
     path = written(tmp_path / "gps.csv", as_text(degrees[:, [1, 0, 2]], "lat,lon,alt_ft\n"))
     assert measures(path) == pytest.approx(np.array([558.0, 1114.12, 3.048]) / 0.27853, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("header", "signs"),
+    [
+        ("Longitude (W),Latitude (N)", [-1, 1]),
+        ("Longitude (E),Latitude (N)", [1, 1]),
+        ("Longitude (E/W),Latitude (N/S)", [1, 1]),
+        ("lon (°E),lat (°S)", [1, -1]),
+    ],
+)
+def test_degrees_count_the_way_that_their_name_says(tmp_path, header, signs):
+    degrees = LATTICE * [signs[0] * 1e-4, signs[1] * 1e-4, 1] + [105, 40, 0]
+    path = written(tmp_path / "gps.csv", as_text(degrees, f"{header},Elevation\n"))
+    assert north_first(path, relief_mm=10) == pytest.approx(PLANE, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "unit_m"),
+    [
+        ("z_foot", 0.3048),
+        ("Elev (ftAMSL)", 0.3048),
+        ("Elevation (US survey foot)", 0.3048),
+        ("depth (fathoms)", 1.8288),
+        ("Height in feet above sea level", 0.3048),
+        ("Elevation (masl)", 1),
+        ("Elevation (NAVD88)", 1),
+    ],
+)
+def test_heights_are_in_the_unit_that_their_name_gives(tmp_path, name, unit_m):
+    path = written(tmp_path / "points.csv", as_text(LATTICE, f"x (m),y (m),{name}\n"))
+    assert measures(path) == pytest.approx((4000, 2000, 400 * unit_m), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        as_text(LATTICE, "x (m),y (m),z (cubits)\n"),
+        as_text(LATTICE, "x_m,y_m,z_hands\n"),
+        as_text(LATTICE, "x (m),y (m),z (%)\n"),
+        as_text(LATTICE, "x (px),y (px),z\n"),
+        as_text(PLANE, "Heights in cm\n"),
+    ],
+)
+def test_a_table_in_an_unknown_unit_asks_for_the_relief(tmp_path, text):
+    path = written(tmp_path / "table.csv", text)
+    with pytest.raises(StrandbeestError, match=r"(no known unit|mentions cm).*relief_mm"):
+        load_terrain(path)
+    assert north_first(path, relief_mm=10) == pytest.approx(PLANE, abs=1e-4)
+
+
+def test_flat_points_may_have_ids(tmp_path):
+    rows = np.column_stack([range(30), LATTICE * [1, 1, 0]])
+    path = written(tmp_path / "flat.csv", as_text(rows, "id,x,y,z\n"))
+    assert measures(path) == pytest.approx((100, 50, 0))
+
+
+@pytest.mark.parametrize("listed", [LATTICE, SCATTER, SCATTER + SURVEY, SCATTER[:12]])
+@pytest.mark.parametrize("extras", ["ids", "odd ids", "colours", "intensity"])
+def test_points_with_more_columns_and_no_header_ask_for_one(tmp_path, listed, extras):
+    ids = np.arange(len(listed))
+    columns = {
+        "ids": [ids + 1, listed],
+        "odd ids": [ids * 7 + 1000, listed],
+        "colours": [listed, listed * 0 + [120, 130, 90]],
+        "intensity": [listed, ids * 37 % 50],
+    }
+    path = written(tmp_path / "points.csv", as_text(np.column_stack(columns[extras])))
+    with pytest.raises(StrandbeestError, match="points or a grid"):
+        load_terrain(path)
+
+
+@pytest.mark.parametrize(
+    "heights",
+    [
+        PLANE[:, :4],
+        np.add.outer(np.arange(40), np.arange(5) * 10),
+        np.random.default_rng(0).integers(0, 10, (200, 6)),
+        np.outer(np.hanning(60), np.hanning(8)) * 50,
+        np.tile([0, 0, 5, 5, 10], (30, 1)),
+    ],
+)
+def test_a_narrow_strip_of_heights_is_a_grid(tmp_path, heights):
+    rows, columns = heights.shape
+    path = written(tmp_path / "strip.csv", as_text(heights, "Heights (in mm)\n"))
+    assert measures(path)[:2] == pytest.approx((4000 * (columns - 1) / (rows - 1), 4000))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_grid_in_degrees_has_its_true_shape(tmp_path, order):
+    """At 60°, a degree is 55.80 by 111.41 km."""
+    top = ",".join(f"{longitude:.3f}" for longitude in np.linspace(10, 10.02, 11)[::order])
+    rows = np.column_stack([np.linspace(60.005, 59.995, 11), PLANE[:, ::order]])[::order]
+    path = written(tmp_path / "grid.csv", as_text(rows, f"lat/lon,{top}\n"))
+    assert measures(path) == pytest.approx(np.array([1116.0, 1114.12, 10]) / 0.279, rel=1e-4)
+    assert north_first(path, relief_mm=10) == pytest.approx(PLANE, abs=1e-4)
+
+
+DEGREE_GRID = ",10,10.01,10.02\n60.02,101,105,102\n60.01,104,100,103\n60,102,106,101\n"
 
 
 @pytest.mark.parametrize(
@@ -343,17 +466,30 @@ def test_heights_and_gaps_are_not_labels(tmp_path, text):
         ("misspelt.csv", "x,y,hieght\n0,0,1\n0,9,2\n9,0,3\n", "no column is named z"),
         ("line.csv", "x,y,z\n0,0,1\n1,1,2\n2,2,3\n", "one line"),
         ("stray.csv", as_text(SCATTER + SURVEY, "x,y,z\n0,0,0\n"), "line 2: 0,0,0 lies far"),
-        ("degrees.xyz", as_text(LATTICE * [1e-4, 1e-4, 1] + [10, 60, 0]), "lon and lat.*--relief"),
+        ("degrees.xyz", as_text(LATTICE * [1e-4, 1e-4, 1] + [10, 60, 0]), "lon and lat.*relief_mm"),
         ("swapped.csv", "lon,lat,z\n60,110,1\n61,110,2\n60,111,3\n", "line 2: .*latitude 110"),
         ("either.csv", as_text(SCATTER[:12]), "points or a grid"),
         ("corner.csv", ",2,4,6\n1,1,5,2\n3,4,0,3\n5,2,6,1\n", "coordinates or heights"),
+        ("zero.csv", "0,0,100,200\n200,1,5,2\n100,4,0,3\n0,2,6,1\n", "coordinates or heights"),
+        (
+            "count.csv",
+            "4,1,2,3,4\n1,1,5,2,0\n2,4,0,3,6\n3,2,6,1,1\n4,5,0,3,2\n",
+            "coordinates or heights",
+        ),
+        ("degrees.csv", DEGREE_GRID, "line 1: .*look like degrees"),
+        ("lon-lat.csv", "lon/lat" + DEGREE_GRID, "line 1: .*latitude down the side"),
+        ("ids.xyz", as_text(np.column_stack([range(64), SCATTER])), "x or a count"),
+        ("mast.csv", as_text(SCATTER[:, [0, 1, 0, 2]], "x,y,Antenna height,Ortho\n"), "Antenna"),
+        ("z-0.csv", as_text(np.insert(SCATTER, 2, 0, axis=1), "X,Y,Z,value\n"), "Z is the same"),
+        ("west.csv", as_text(LATTICE - [105, 0, 0], "lon (W),lat,z\n"), "either way"),
+        ("chains.csv", as_text(LATTICE, "x (m),y (chains),z\n"), "may differ in unit"),
         ("uneven.csv", "y/x,0,1,5\n1,1,5,2\n2,4,0,3\n", "uneven"),
         ("unlabelled.csv", ",0,,200\n0,1,5,2\n100,4,0,3\n200,2,6,1\n", "line 1: .*missing"),
-        ("feet.csv", as_text(LATTICE, "x,y,z (ft)\n"), "x and y have none.*--relief"),
-        ("tall.csv", "0,1\n2,5000\n", "--relief"),
-        ("side.stl", binary_stl(Y_UP), "z up.*--relief"),
+        ("feet.csv", as_text(LATTICE, "x,y,z (ft)\n"), "x and y have none.*relief_mm"),
+        ("tall.csv", "0,1\n2,5000\n", "relief_mm"),
+        ("side.stl", binary_stl(Y_UP), "z up.*relief_mm"),
         ("count.stl", binary_stl(CORNERS, count=1), "more than its 1 triangles"),
-        ("steep.obj", obj(CORNERS[:, [0, 1, 1]], b"f 1 2 3 4\n"), "y or z.*--relief"),
+        ("steep.obj", obj(CORNERS[:, [0, 1, 1]], b"f 1 2 3 4\n"), "y or z.*relief_mm"),
         ("cut.obj", obj(CORNERS, b"f 1 2 3\nf 1 3"), "line 6: f 1 3"),
         ("beyond.obj", obj(CORNERS, b"f 1 2 5\n"), "beyond its 4 vertices"),
         ("cloud.obj", obj(CORNERS, b""), "no triangles"),

@@ -21,6 +21,7 @@ from strandbeest.cli import (
     terrain,
     tolerance,
 )
+from strandbeest.cli.flags import as_option
 from strandbeest.errors import StrandbeestError
 
 app = typer.Typer(
@@ -58,7 +59,7 @@ def main() -> None:
     try:
         app(prog_name="strandbeest")
     except StrandbeestError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {error.spelled(as_option)}", file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
         print(f"Error: {error}", file=sys.stderr)

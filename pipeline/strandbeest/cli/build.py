@@ -24,7 +24,8 @@ def build(
     as_json: AsJson = False,
 ) -> None:
     """Make the printable kit and its robot model, check that it assembles, and walk it in simulation."""
-    from strandbeest.build import FAILED, build_walker
+    from strandbeest.build.build import build_walker
+    from strandbeest.build.result import FAILED
 
     checked = design_from(design, settings)
     with shown_progress() as progress:

@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -56,7 +56,8 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 
 
 def design_from(path: Path | None, settings: list[str] | None) -> "Design":
-    from strandbeest.design.load import load_design, parse_changes
+    from strandbeest.cli.parse import parse_changes
+    from strandbeest.design.load import load_design
 
     return load_design(path, parse_changes(settings or []))
 
@@ -71,16 +72,6 @@ def terrain_from(
     from strandbeest.sim.terrain.load import load_terrain
 
     return load_terrain(source, size, relief, grid, seed)
-
-
-def numbers(option: str, text: str, count: int | None = None) -> list[float]:
-    with suppress(ValueError):
-        found = [float(each) for each in text.split(",")]
-        if count in (None, len(found)):
-            return found
-    raise InputError(
-        f"{option} {text}: should be {count or 'some'} numbers with a comma between them."
-    )
 
 
 def check_outputs(

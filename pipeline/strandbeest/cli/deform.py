@@ -7,13 +7,17 @@ import typer
 
 from strandbeest.cli import common
 from strandbeest.cli.common import AsJson
+from strandbeest.cli.parse import numbers
 from strandbeest.errors import CheckError
 
 
 def deform(
     solid: Annotated[Path, typer.Argument(metavar="SOLID.step", help="One solid.")],
     material: Annotated[
-        str, typer.Option(metavar="M", help="pla, petg, tpu; or E,NU,DENSITY in MPa and kg/m³.")
+        str,
+        typer.Option(
+            metavar="M", help="pla, petg, tpu, a plastic's file; or E,NU,DENSITY in MPa and kg/m³."
+        ),
     ] = "pla",
     resolution: Annotated[
         float | None, typer.Option(metavar="MM", help="Element size. By default, from the solid.")
@@ -34,13 +38,13 @@ def deform(
     """Bend any solid under a steady load."""
     common.check_outputs("deform", {"--out": (out, ".vtu")}, solid)
     walls, force = (
-        [common.numbers("--wall", each, 6) for each in wall or []],
-        common.numbers("--force-density", force_density, 3),
+        [numbers("--wall", each, 6) for each in wall or []],
+        numbers("--force-density", force_density, 3),
     )
     from strandbeest.deform import Material
 
-    if "," in material:
-        modulus, ratio, density = common.numbers("--material", material, 3)
+    if "," in material and not material.lower().endswith(".toml"):
+        modulus, ratio, density = numbers("--material", material, 3)
         made_of = Material(modulus, ratio, density)
     else:
         made_of = Material.named(material)

@@ -51,6 +51,6 @@ def mobility(
     print(
         f"\n{len(counts.binding_loops)} loops lack axial play and would bind. Give one joint in each some:"
     )
-    kinds = [", ".join(joint.partition("_")[2] for joint in loop) for loop in counts.binding_loops]
+    kinds = [", ".join(loop) for loop in counts.binding_roles]
     for kind in dict.fromkeys(kinds):
         print(f"  {kinds.count(kind)} × {kind}")

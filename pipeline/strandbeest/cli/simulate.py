@@ -18,6 +18,7 @@ from strandbeest.cli.common import (
     Size,
     TerrainSource,
 )
+from strandbeest.cli.parse import numbers
 
 
 def simulate(
@@ -69,9 +70,9 @@ def simulate(
             engine,
             seconds,
             step_s=step,
-            rpm=None if rpm is None else common.numbers("--rpm", rpm),
+            rpm=None if rpm is None else numbers("--rpm", rpm),
             terrain=ground,
-            waypoints_m=[common.numbers("--waypoint", point) for point in waypoint or []],
+            waypoints_m=[numbers("--waypoint", point) for point in waypoint or []],
             progress=progress,
         )
         if csv:
@@ -87,4 +88,4 @@ def simulate(
     if as_json:
         common.print_json(asdict(simulation.figures))
     else:
-        common.print_rows(rows.figure_rows(simulation.figures))
+        common.print_rows(rows.figure_rows(simulation))

@@ -58,9 +58,9 @@ def sweep(
     as_json: AsJson = False,
 ) -> None:
     """Measure many designs. If it is cut short, the same command resumes."""
-    from strandbeest.design.load import parse_changes, read_design
+    from strandbeest.cli.parse import parse_changes, parse_vary
+    from strandbeest.design.load import read_design
     from strandbeest.search.sweep.design_table import read_table
-    from strandbeest.search.sweep.designs import parse_vary
     from strandbeest.search.sweep.kits import kits_folder
     from strandbeest.search.sweep.sweep import sweep_to_file
 

@@ -4,7 +4,8 @@ A `model` becomes a `system` of equations, whose `state` changes by `statics` or
 does that for one solid. `links/` is a printed leg, and `stress/` loads it with a walk.
 """
 
-from strandbeest.deform.model import DeformableModel, RigidBody
+from strandbeest.deform.description import RigidBody
+from strandbeest.deform.model import DeformableModel
 from strandbeest.deform.shapes import Box, Capsule, Cylinder, Ellipsoid, HalfSpace, Sphere
 from strandbeest.fem.material import Material
 

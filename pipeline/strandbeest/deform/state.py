@@ -11,8 +11,8 @@ import numpy as np
 from strandbeest.arguments import Numbers, checked_types
 from strandbeest.arrays import Floats
 from strandbeest.deform import statics
+from strandbeest.deform.description import BodyId, Description, RigidBody
 from strandbeest.deform.dynamics import Stepper
-from strandbeest.deform.model import BodyId, DeformableModel, RigidBody
 from strandbeest.deform.newton import Newton
 from strandbeest.deform.shapes import checked_numbers
 from strandbeest.deform.system import System
@@ -31,7 +31,7 @@ Key = BodyId | str
 class State:
     """Arrays are (vertex, 3), in the world's frame. A body is given by its id or its name."""
 
-    def __init__(self, model: DeformableModel) -> None:
+    def __init__(self, model: Description) -> None:
         self.model, self.time_s, self._system = model, 0.0, System(model)
         self._positions, self._velocities = (
             self._system.start.copy(),
@@ -157,6 +157,10 @@ class State:
 
     @checked_types
     def write_vtu(self, body: Key, path: str | os.PathLike[str]) -> None:
+        """Write `vtu` as a file."""
+        OutputFile(Path(path), "deform").write(self.vtu(body))
+
+    def vtu(self, body: Key) -> bytes:
         """For ParaView: the reference mesh, with displacement and stress at each vertex."""
         mesh, stress = self.model[body].mesh, self.stress_mpa(body)
         values = {
@@ -167,7 +171,7 @@ class State:
         with tempfile.TemporaryDirectory() as folder:
             cells = [("tetra" if mesh.cells.shape[1] == 4 else "tetra10", mesh.cells)]
             meshio.write_points_cells(f"{folder}/body.vtu", mesh.points, cells, values)
-            OutputFile(Path(path), "deform").write(Path(folder, "body.vtu").read_bytes())
+            return Path(folder, "body.vtu").read_bytes()
 
     def _newton(self) -> Newton:
         return Newton(*self._system.ties(self._disabled))

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from strandbeest.arrays import Floats
-from strandbeest.deform.model import BodyId, DeformableModel, RigidBody
+from strandbeest.deform.description import BodyId, Description, RigidBody
 from strandbeest.errors import InputError
 from strandbeest.fem import laws
 from strandbeest.fem.elements import Elements
@@ -30,7 +30,7 @@ class Block:
 
 
 class System:
-    def __init__(self, model: DeformableModel) -> None:
+    def __init__(self, model: Description) -> None:
         self.model, self.blocks = model, dict[BodyId | RigidBody, Block]()
         self._for_loads = {body.id: Elements.of(body.mesh, 5) for body in model.bodies}
         starts: list[Floats] = [np.empty((0, 3))]

@@ -2,7 +2,7 @@
 
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
-from strandbeest.errors import InputError, suggest
+from strandbeest.errors import ArgumentError, suggest
 from strandbeest.linkage.mobility import Mobility, count_mobility
 from strandbeest.linkage.path import PathFigures, measure_path
 
@@ -14,7 +14,9 @@ def foot_path(design: Design, band_mm: float = 1.0, foot: str | None = None) -> 
     if foot is None:
         foot = soles[0]
     if foot not in soles:
-        raise InputError(f"{foot} is not a foot or a toe of this linkage. {suggest(foot, soles)}")
+        raise ArgumentError.of(
+            "foot", foot, f"the linkage has no such foot or toe. {suggest(foot, soles)}"
+        )
     return measure_path(design.turn, design.hole_clearances, band_mm, foot)
 
 
@@ -32,8 +34,10 @@ def mobility(
     if cylindrical is not None:
         in_leg = (*linkage.loop_joints, *linkage.tree_joints)
         if not 0 <= cylindrical <= len(in_leg):
-            raise InputError(
-                f"--cylindrical {cylindrical}: a leg has {len(in_leg)} joints, so give 0 to {len(in_leg)}."
+            raise ArgumentError.of(
+                "cylindrical",
+                cylindrical,
+                f"a leg has {len(in_leg)} joints, so give 0 to {len(in_leg)}.",
             )
         with_play = list(in_leg[:cylindrical])
     cranks = (2 if legs >= 8 else 1) if cranks is None else cranks

@@ -1,6 +1,6 @@
 """A checked design, with every default filled in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,11 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
+from strandbeest_parts.sizes import Hardware
 
-from strandbeest.design.catalogue import FITS_MM, MOTORS, SHOE_TREADS, Gearmotor
-from strandbeest.design.schema import LOOP_PLAY_MM, DesignFile, JointFit
+from strandbeest.catalogue.entry import parse_entry
+from strandbeest.catalogue.hardware import FITS_MM, m3
+from strandbeest.catalogue.motors import Gearmotor
+from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic
+from strandbeest.design.choices import LINKAGE, MOTOR, PLASTIC, Chosen
+from strandbeest.design.schema import LOOP_PLAY_MM, SHOE_TREADS, DesignFile, JointFit
 from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.definition import Hole, Linkage
+from strandbeest.linkage.files import parse_linkage
 from strandbeest.linkage.jam import require_whole_turn
 from strandbeest.linkage.path import no_slip_travel_mm
 from strandbeest.linkage.solver import Motion, solve, whole_turn
@@ -26,7 +32,6 @@ MIN_LENGTH_MM = 0.001
 _USUAL_RPM = 60.0
 _USUAL_SPEED_SHARE = 2 / 3
 """Of a motor's free speed. It leaves a third of the stall torque to walk with."""
-SCREW_MM = 3.0
 THINNEST_WALL_MM = 1.2
 THINNEST_SHOE_MM = 2.4
 
@@ -44,8 +49,8 @@ class Design:
     """`file` holds the keys as they were given; the properties supply what they leave open."""
 
     file: DesignFile
-    linkage: Linkage
-    linkage_text: str
+    chosen: Mapping[str, Chosen]
+    """The files that its keys name, by key."""
     sources: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """The files that it was read from. No command replaces them."""
 
@@ -57,6 +62,26 @@ class Design:
         """Also require that the linkage turns. Only a sweep's base may skip this, as its rows may mend it."""
         require_whole_turn(self.turn)
         return self
+
+    @cached_property
+    def linkage(self) -> Linkage:
+        chosen = self.chosen[LINKAGE.key]
+        return parse_linkage(chosen.text, chosen.file_name)
+
+    @cached_property
+    def motor(self) -> Gearmotor:
+        chosen = self.chosen[MOTOR.key]
+        return parse_entry(Gearmotor, chosen.text, chosen.file_name)
+
+    @cached_property
+    def plastic(self) -> Plastic:
+        """Of every printed part but the shoes."""
+        chosen = self.chosen[PLASTIC.key]
+        return parse_entry(Plastic, chosen.text, chosen.file_name)
+
+    @property
+    def hardware(self) -> Hardware:
+        return m3()
 
     @cached_property
     def lengths(self) -> dict[str, float]:
@@ -87,10 +112,6 @@ class Design:
     def side_offset_deg(self) -> float:
         given = self.file.drive.side_offset_deg
         return 180 / self.pins_per_crank if given is None else given
-
-    @property
-    def motor(self) -> Gearmotor:
-        return MOTORS[self.file.drive.motor]
 
     @property
     def rpm(self) -> float:
@@ -195,7 +216,7 @@ class Design:
                 f"drive.pin_phases_deg has {len(self.pin_phases_deg)} angles, but legs = {self.legs} puts "
                 f"{self.pins_per_crank} pins on each crank. Give {self.pins_per_crank}, or leave the key out."
             )
-        hole = SCREW_MM + max(self.hole_clearances.values())
+        hole = self.hardware.thread.diameter + max(self.hole_clearances.values())
         if file.links.width < (needed := np.round(hole + 2 * THINNEST_WALL_MM, 6)):
             yield (
                 f"links.width = {file.links.width:g} is too narrow for a {hole:g} mm hole with {THINNEST_WALL_MM} mm "
@@ -214,6 +235,8 @@ class Design:
                 f"feet.contact = {file.feet.contact} does not go with feet.shoe = {file.feet.shoe}. A shoe is a "
                 "sphere or deformable, and only a shoe is deformable."
             )
+        if self.plastic.name == SHOE_PLASTIC:
+            yield f"material = {file.material}: the name {SHOE_PLASTIC} is kept for the shoes' plate."
         if self.rpm >= self.motor.free_rpm:
             yield (
                 f"drive.rpm = {self.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "

@@ -5,13 +5,17 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictInt, StrictStr
 
-from strandbeest.design.catalogue import FITS_MM, MOTORS, RIGID_PLASTICS, SHOE_TREADS
+from strandbeest.catalogue.hardware import FITS_MM
+from strandbeest.catalogue.motors import MOTORS
+from strandbeest.catalogue.plastics import RIGID_PLASTICS
 from strandbeest.errors import suggest
 from strandbeest.files.toml import Table
 from strandbeest.linkage.definition import Length
 
 FORMAT = 1
 LOOP_PLAY_MM = 0.3
+SHOE_TREADS = {"soft": 0.16, "firm": 0.26}
+"""A tread's thickness over its inner radius."""
 CONTACTS = ("sphere", "cylinder", "hull", "points", "deformable")
 
 
@@ -88,7 +92,9 @@ class Cutting(Table):
 
 
 class Drive(Table):
-    motor: Annotated[str, _one_of(MOTORS)] = Field(default="n20-150", description=", ".join(MOTORS))
+    motor: StrictStr = Field(
+        default="n20-150", description=f"{', '.join(MOTORS)}, or the path of a motor file"
+    )
     rpm: float | None = _key(
         None,
         5,
@@ -141,8 +147,8 @@ class DesignFile(Table):
         description="multiplies the lengths, while screws stay M3; 25.4 for inches",
     )
     legs: StrictInt | None = Field(default=None, description="feet: 8, 12 or 16, on two cranks")
-    material: Annotated[str, _one_of(RIGID_PLASTICS)] = Field(
-        default="pla", description=", ".join(RIGID_PLASTICS)
+    material: StrictStr = Field(
+        default="pla", description=f"{', '.join(RIGID_PLASTICS)}, or the path of a plastic file"
     )
     lengths: dict[str, Length] = Field(default={}, description="before scaling")
     links: Links = Links()

@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 
-from strandbeest.design.catalogue import PLASTICS
+from strandbeest.catalogue.entry import parse_entry
+from strandbeest.catalogue.plastics import PLASTICS, Plastic, built_in_plastic
 from strandbeest.errors import InputError, suggest
+from strandbeest.files.toml import read_text
 
 LAWS = ("corotated", "neo-hookean", "linear")
 
@@ -42,13 +45,24 @@ class Material:
 
     @classmethod
     def named(cls, name: str) -> "Material":
-        if (plastic := PLASTICS.get(name.strip().lower())) is None:
+        """A built-in plastic, or the one in a plastic's file.
+
+        Raises:
+            InputError: There is no such plastic or file, or the file is wrong.
+        """
+        lowered = name.strip().lower()
+        if lowered in PLASTICS:
+            return cls.of(built_in_plastic(lowered))
+        if not lowered.endswith(".toml"):
             raise InputError(f"The material {name} is not known. {suggest(name, PLASTICS)}")
-        density = plastic.density_g_cm3 * 1000
+        return cls.of(parse_entry(Plastic, read_text(Path(name)), name))
+
+    @classmethod
+    def of(cls, plastic: Plastic) -> "Material":
         return cls(
-            plastic.youngs_modulus_mpa,
-            plastic.poisson_ratio,
-            density,
+            youngs_modulus_mpa=plastic.youngs_modulus_mpa,
+            poisson_ratio=plastic.poisson_ratio,
+            density_kg_m3=plastic.density_g_cm3 * 1000,
             strength_mpa=plastic.strength_mpa,
         )
 

@@ -58,12 +58,12 @@ class OutputFile:
     def _digest_to_replace(self) -> str | None:
         """Of the file that is there now, if any. It raises unless that may go."""
         path = self.path
-        if not path.exists():
+        if not os.path.lexists(path):
             return None
         if is_among(path, self.inputs):
             raise InputError(f"{path} is being read, and would be overwritten. Give another name.")
         if not path.is_file():
-            raise InputError(f"{path} is a folder or a device. Name a file.")
+            raise InputError(f"{path} is a folder, a device or a broken link. Name a file.")
         if not path.stat().st_size:  # as `mktemp` leaves one: there is nothing to lose
             return None
         try:

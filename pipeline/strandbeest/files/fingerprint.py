@@ -13,7 +13,7 @@ LIBRARIES = (
     *("mujoco", "mujoco-core", "pybullet"),
     *("netgen-mesher", "netgen-occt", "scikit-fem", "pymetis", "meshio"),
     *("numpy", "scipy", "numba", "llvmlite", "cma", "pyarrow"),
-    *("jinja2", "matplotlib", "pillow"),
+    *("jinja2", "tomlkit", "matplotlib", "pillow"),
 )
 """Those that can change a figure or a file. One that only reads an input is not among them."""
 

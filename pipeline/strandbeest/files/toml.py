@@ -32,7 +32,7 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     if len(text) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over the limit of 1 MB for a design or linkage file.")
+        raise InputError(f"{path} is over the limit of 1 MB for a TOML file.")
     return text
 
 
@@ -44,6 +44,16 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
             f"{source} is not valid TOML: {error}. Write one key = value a line, with text in straight quotes, "
             "a point in decimals and # before comments."
         ) from None
+
+
+def lower_keys(values: dict[str, Any]) -> dict[str, Any]:
+    """A copy of nested tables, with every key in lower case."""
+    lowered: dict[str, Any] = {}
+    for key, value in values.items():
+        if key.lower() in lowered:
+            raise InputError(f"{key} is given twice, in different letter case. Keep one.")
+        lowered[key.lower()] = lower_keys(value) if isinstance(value, dict) else value
+    return lowered
 
 
 def validate(table: type[T], values: dict[str, Any], prefix: str = "") -> T:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strandbeest.errors import InputError
+from strandbeest.errors import ArgumentError
 from strandbeest.linkage.definition import CRANK, FRAME, Joint, Linkage
 from strandbeest.linkage.solver import solve
 
@@ -26,6 +26,8 @@ class Mobility:
     true_dof: int
     binding_loops: list[list[str]]
     """Independent loops with no axial play, each as its joints. They bind once parts are imperfect."""
+    binding_roles: list[list[str]]
+    """The same loops, with each joint named as it is in the linkage."""
 
 
 def count_mobility(
@@ -39,12 +41,13 @@ def count_mobility(
     """`with_play` names the linkage's cylindrical joints. `non_redundant` and `min_dof` follow Simscape Multibody."""
     units, spare = divmod(legs, len(linkage.feet))
     if spare or not 1 <= legs <= MAX_LEGS:
-        raise InputError(
-            f"--legs {legs}: should be a multiple of {len(linkage.feet)}, from 1 to {MAX_LEGS}."
+        raise ArgumentError.of(
+            "legs", legs, f"should be a multiple of {len(linkage.feet)}, from 1 to {MAX_LEGS}."
         )
     if not 1 <= cranks <= units:
-        raise InputError(f"--cranks {cranks}: each crank needs a leg, so give 1 to {units}.")
-    joints, places, sliding = _machine(linkage, lengths, with_play, units, cranks)
+        raise ArgumentError.of("cranks", cranks, f"each crank needs a leg, so give 1 to {units}.")
+    joints, places, roles = _machine(linkage, lengths, units, cranks)
+    sliding = [name for name, role in roles.items() if role in with_play]
     loops = _loops(joints)
     binding = _loops([joint for joint in joints if joint.name not in sliding])
 
@@ -77,18 +80,18 @@ def count_mobility(
         min_dof=base_dof + in_tree - non_redundant,
         true_dof=base_dof + len(twists) - planar_rank - slide_rank,
         binding_loops=[list(loop) for loop in binding],
+        binding_roles=[[roles[name] for name in loop] for loop in binding],
     )
 
 
 def _machine(
     linkage: Linkage,
     lengths: Mapping[str, float],
-    with_play: Collection[str],
     units: int,
     cranks: int,
-) -> tuple[list[Joint], dict[str, complex], list[str]]:
-    """Every joint of every leg, where it is, and which ones slide. The legs are dealt out to the cranks in turn."""
-    joints, places, sliding = {}, {}, {}
+) -> tuple[list[Joint], dict[str, complex], dict[str, str]]:
+    """Every joint of every leg, where it is, and its role. The legs are dealt out to the cranks in turn."""
+    joints, places, roles = {}, {}, {}
     for unit in range(units):
         leg, crank = f"leg{unit + 1}", f"{CRANK}{unit % cranks + 1}"
         motion = solve(linkage, lengths, 1.0 + unit)
@@ -99,8 +102,8 @@ def _machine(
                 joint, name=name, parent=body[joint.parent], child=body[joint.child]
             )
             places[name] = complex(motion.pins[joint.pin][0])
-            sliding[name] = joint.name in with_play
-    return list(joints.values()), places, [name for name, slides in sliding.items() if slides]
+            roles[name] = joint.name
+    return list(joints.values()), places, roles
 
 
 def _loops(joints: list[Joint]) -> list[Loop]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from strandbeest.arrays import Points
-from strandbeest.errors import InputError
+from strandbeest.errors import ArgumentError
 from strandbeest.linkage.definition import Hole, Linkage
 from strandbeest.linkage.jam import jam_margin_mm, transmission_deg, worst_play_mm
 from strandbeest.linkage.solver import Motion, solve, whole_turn
@@ -31,8 +31,8 @@ class PathFigures:
 
 def check_band(band_mm: float) -> None:
     if not 0 < band_mm <= 2000:
-        raise InputError(
-            f"--band {band_mm}: the stance band should be above 0 and up to 2000 mm, such as 1."
+        raise ArgumentError.of(
+            "band_mm", band_mm, "the stance band should be above 0 and up to 2000 mm, such as 1."
         )
 
 

@@ -11,7 +11,7 @@ from matplotlib.colors import to_hex
 from scipy.optimize import isotonic_regression
 from strandbeest_parts.lettering import letters
 from strandbeest_parts.outline import moved, vertices
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Family, Part
 
 from strandbeest.kit.colours import colour_of
 from strandbeest.kit.kit import Kit, Piece
@@ -172,7 +172,7 @@ class Draughtsman:
                 boxes.append(
                     (
                         fill != FADED,
-                        piece.part.family != "deck",
+                        piece.part.family is not Family.DECK,
                         rim.imag.max(),
                         fill,
                         shapely.box(low, rim.real.min(), high, rim.real.max()),

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 import shapely
 from strandbeest_parts.outline import bar, disc, moved
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Family, Kind, Part
 
-from strandbeest.kit.kit import SIDES, Kit, Piece
+from strandbeest.kit.axes import Axis, CrankPin, LegPin, PivotRod, TieRod
+from strandbeest.kit.bodies import Side
+from strandbeest.kit.kit import Kit, Piece
+from strandbeest.kit.order import Work
 from strandbeest.kit.plan.stack import end_float
 from strandbeest.kit.steps import Step, assembly_steps
-from strandbeest.linkage.definition import AXIS, CRANK_PIN
+from strandbeest.linkage.definition import CRANK_PIN
 from strandbeest.linkage.solver import whole_turn
 from strandbeest.report.drawings import FADED, INK, WRONG, Draughtsman, Drawing
 from strandbeest.report.pages import page
@@ -24,11 +27,11 @@ _ANGLE = 0.0
 def guide_html(kit: Kit) -> bytes:
     draw, placed, steps = Draughtsman(kit), list[Piece](), []
     for step in assembly_steps(kit):
-        shown = _leg_step(draw, step) if step.kind == "legs" else _frame_step(draw, step, placed)
-        steps.append({"kind": step.kind, "takes": _counted(step.pieces), **shown})
-        placed += [] if step.kind == "legs" else [*step.pieces, *step.legs]
+        shown = _leg_step(draw, step) if step.work is Work.LEGS else _frame_step(draw, step, placed)
+        steps.append({"kind": step.work.name.lower(), "takes": _counted(step.pieces), **shown})
+        placed += [] if step.work is Work.LEGS else [*step.pieces, *step.legs]
     printed = sorted(
-        (part for part in kit.quantities if part.kind == "printed"),
+        (part for part in kit.quantities if part.kind is Kind.PRINTED),
         key=lambda part: -part.footprint.area,
     )
     values = {
@@ -37,28 +40,26 @@ def guide_html(kit: Kit) -> bytes:
             [
                 piece
                 for piece in kit.pieces
-                if piece.part.kind != "printed" and piece.part.family != "payload"
+                if piece.part.kind is not Kind.PRINTED and piece.part.family is not Family.PAYLOAD
             ]
         ),
         "bows": list(_bows(draw)),
-        "dials": {side: _dial(draw, side) for side in SIDES},
+        "dials": {side: _dial(draw, side) for side in Side},
     }
     title = f"{kit.design.linkage.title} walker: assembly guide"
     return page("guide", title=title, design=kit.design, steps=steps, paths=draw.paths(), **values)
 
 
 def _name(part: Part) -> str:
-    return part.title.split(" (")[0] or part.name
+    return part.title or part.name
 
 
 def _short_name(part: Part) -> str:
-    if part.family == "screw":
-        return f"{part.title.split()[0]} screw"
-    return {"nut": "lock nut", "washer": "washer"}.get(part.family, part.name)
+    return part.nickname or part.name
 
 
 def _counted(pieces: Sequence[Piece]) -> Counter[str]:
-    return Counter(_name(piece.part) for piece in pieces if piece.part.family != "shaft")
+    return Counter(_name(piece.part) for piece in pieces if piece.part.family is not Family.SHAFT)
 
 
 def _leg_step(draw: Draughtsman, step: Step) -> dict[str, Any]:
@@ -70,13 +71,12 @@ def _leg_step(draw: Draughtsman, step: Step) -> dict[str, Any]:
     for pin in (CRANK_PIN, *design.linkage.pivots, *design.linkage.screw_pins):
         at = complex(motion.pins[pin][0])
         picture.note(pin, at + 10 * (at - middle) / abs(at - middle))
-    joints, threaded = [], [piece for piece in leg if piece.part.family != "shoe"]
+    joints, threaded = [], [piece for piece in leg if piece.part.family is not Family.SHOE]
     for fastener in (each for each in step.fasteners if each.screw.body.leg == 1):
-        (axis,) = fastener.screw.axes
-        pin, rows = (
-            axis.split()[-1],
-            [(piece, _short_name(piece.part)) for piece in threaded if axis in piece.axes],
-        )
+        axis = fastener.axis
+        assert isinstance(axis, LegPin)
+        pin = axis.pin
+        rows = [(piece, _short_name(piece.part)) for piece in threaded if axis in piece.axes]
         joints.append(
             {
                 "pin": pin,
@@ -91,15 +91,19 @@ def _leg_step(draw: Draughtsman, step: Step) -> dict[str, Any]:
 
 def _frame_step(draw: Draughtsman, step: Step, placed: list[Piece]) -> dict[str, Any]:
     new, earlier = [*step.pieces, *step.legs], set(placed)
-    recent = [piece for piece in placed if piece.part.family in ("plate", "crank", "link", "rod")]
+    recent = [
+        piece
+        for piece in placed
+        if piece.part.family in (Family.PLATE, Family.WEB, Family.LINK, Family.ROD)
+    ]
     faces = {
         side: draw.face(
             [piece for piece in recent + new if _reaches(piece, side)],
             _ANGLE,
-            side == "left",
+            side is Side.LEFT,
             earlier,
         )
-        for side in SIDES
+        for side in Side
     }
     return {
         "faces": faces,
@@ -109,15 +113,15 @@ def _frame_step(draw: Draughtsman, step: Step, placed: list[Piece]) -> dict[str,
         "webs": {
             piece.body.side: piece.part.name
             for piece in step.pieces
-            if piece.part.family == "crank"
+            if piece.part.family is Family.WEB
         },
-        "nut": any(piece.part.family == "nut" for piece in step.pieces),
+        "nut": any(piece.part.family is Family.NUT for piece in step.pieces),
     }
 
 
-def _reaches(piece: Piece, side: str) -> bool:
+def _reaches(piece: Piece, side: Side) -> bool:
     low, high = piece.w_range()
-    return low < 0 if side == "left" else high > 0
+    return low < 0 if side is Side.LEFT else high > 0
 
 
 def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict[str, Any]]:
@@ -129,24 +133,23 @@ def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict
     threaded = [
         piece
         for piece in new
-        if len(piece.axes) == 1 and piece.part.family not in ("motor", "shaft")
+        if len(piece.axes) == 1 and piece.part.family not in (Family.MOTOR, Family.SHAFT)
     ]
     places = {axis: draw.axes(piece, _ANGLE)[0] for piece in threaded[::-1] for axis in piece.axes}
     for piece in step.legs[:1]:  # their eyes meet on a crank pin that is not there yet
-        axis = next(
-            axis for each in step.legs for axis in each.axes if axis.startswith("crank pin")
+        crank_pin = next(
+            axis for each in step.legs for axis in each.axes if isinstance(axis, CrankPin)
         )
-        places[axis] = complex(
+        places[crank_pin] = complex(
             design.motion(_ANGLE + np.radians(piece.body.phase_deg)).pins[CRANK_PIN][0]
         )
     for axis, place in places.items():
         if (
-            axis.startswith("leg ")
-            or axis == "rod rear tie"
+            isinstance(axis, LegPin)
+            or axis == TieRod(is_front=False)
             or not (own := [piece for piece in new if axis in piece.axes])[1:]
         ):
             continue
-        pin = axis.removeprefix("rod ").rstrip("'") if axis.startswith("rod ") else None
         low, high = (
             min(piece.w_range()[0] for piece in own),
             max(piece.w_range()[1] for piece in own),
@@ -154,24 +157,25 @@ def _stacks(draw: Draughtsman, step: Step, placed: list[Piece]) -> Iterator[dict
         met = [
             piece
             for piece in placed
-            if axis in piece.axes and piece.part.family not in ("rod", "motor", "shaft")
+            if axis in piece.axes
+            and piece.part.family not in (Family.ROD, Family.MOTOR, Family.SHAFT)
         ]
         met = [
             piece for piece in met if piece.w_range()[0] < high + 0.3 and piece.w_range()[1] > low
         ]
         rows = [(piece, _short_name(piece.part) + _leg_of(piece)) for piece in own + met]
-        fits = design.fits_at(pin or (AXIS if axis == "crank axis" else CRANK_PIN))
-        if pin:
-            axis = (
-                f"{'front' if place.real > 0 else 'rear'} pivot rod {pin}"
-                if fits
-                else "each tie rod"
-            )
+        fits = [] if isinstance(axis, TieRod) else design.fits_at(axis.pin)
         yield {
-            "axis": axis,
+            "axis": _caption(axis, place),
             "end_float": end_float(fits) if fits and met else None,
             "picture": draw.stack(rows, place, _ANGLE, -1, set(met)),
         }
+
+
+def _caption(axis: Axis, place: complex) -> str:
+    if isinstance(axis, PivotRod):
+        return f"{'front' if place.real > 0 else 'rear'} pivot rod {axis.pin}"
+    return "each tie rod" if isinstance(axis, TieRod) else axis.label
 
 
 def _leg_of(piece: Piece) -> str:
@@ -184,10 +188,12 @@ def _bows(draw: Draughtsman) -> Iterator[dict[str, Any]]:
     leg = [
         piece
         for piece in kit.pieces
-        if piece.part.family == "link" and (piece.body.side, piece.body.leg) == ("right", 1)
+        if piece.part.family is Family.LINK and (piece.body.side, piece.body.leg) == (Side.RIGHT, 1)
     ]
-    own_pivots = [kit.plan.pivots[pin] for pin in kit.design.linkage.pivots]
-    rods = [piece for piece in kit.pieces if piece.part.family == "rod" and piece.at in own_pivots]
+    own_pivots = [kit.plan.pivots[PivotRod(pin)] for pin in kit.design.linkage.pivots]
+    rods = [
+        piece for piece in kit.pieces if piece.part.family is Family.ROD and piece.at in own_pivots
+    ]
     for piece in leg:
         bars, pins = kit.plan.bars[piece.part.name], kit.plan.pins[piece.part.name]
         if not any(each.sagitta for each in bars) or any(
@@ -197,7 +203,14 @@ def _bows(draw: Draughtsman) -> Iterator[dict[str, Any]]:
         angles, upside_down = whole_turn(72), moved(piece.part.profile, mirrored=True)
         origin, direction = kit.pose(piece.body, angles)
         seen = (
-            np.array([[at] for pin, at in kit.plan.pivots.items() if pin not in pins] or [[0]])
+            np.array(
+                [
+                    [at]
+                    for rod, at in kit.plan.pivots.items()
+                    if rod.is_mirrored or rod.pin not in pins
+                ]
+                or [[0]]
+            )
             - origin
         ) / direction
         angle = angles[
@@ -214,9 +227,9 @@ def _bows(draw: Draughtsman) -> Iterator[dict[str, Any]]:
         yield {"name": piece.part.name, "right": right, "wrong": wrong}
 
 
-def _dial(draw: Draughtsman, side: str) -> dict[str, Any]:
+def _dial(draw: Draughtsman, side: Side) -> dict[str, Any]:
     """Where a side's crank pins are at the start, seen from outside it."""
-    design, picture, sign = draw.kit.design, Drawing(text_size=4), -1 if side == "left" else 1
+    design, picture, sign = draw.kit.design, Drawing(text_size=4), -1 if side is Side.LEFT else 1
     draw.add(picture, disc(44), FADED)
     angles = [
         (phase + np.degrees(draw.kit.start_angle(side))) % 360 for phase in design.pin_phases_deg
@@ -233,5 +246,5 @@ def _dial(draw: Draughtsman, side: str) -> dict[str, Any]:
     return {
         "picture": picture,
         "angles": angles,
-        "clockwise": (design.travel_per_turn_mm > 0) == (side == "left"),
+        "clockwise": (design.travel_per_turn_mm > 0) == (side is Side.LEFT),
     }

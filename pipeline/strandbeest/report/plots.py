@@ -12,7 +12,7 @@ from strandbeest.design.design import Design
 from strandbeest.errors import InputError
 from strandbeest.files.file import OutputFile
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
-from strandbeest.sim.figures import smoothed, steady_start, torque_limits
+from strandbeest.sim.measure import smoothed, steady_start, torque_limits
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.simulate import Simulation
 from strandbeest.sim.terrain.grid import Terrain

@@ -1,9 +1,11 @@
 """A run's figures in words, for the terminal and for pages."""
 
-from strandbeest.sim.figures import Figures
+from strandbeest.sim.forces import peaks_by_role
+from strandbeest.sim.simulate import Simulation
 
 
-def figure_rows(figures: Figures) -> dict[str, str]:
+def figure_rows(simulation: Simulation) -> dict[str, str]:
+    figures = simulation.figures
     rows = {
         "Simulated": f"{figures.seconds:g} s in {figures.engine}, {'upright' if figures.upright else 'FELL OVER'}",
         "Distance": f"{figures.distance_m:.3f} m from the start",
@@ -25,12 +27,7 @@ def figure_rows(figures: Figures) -> dict[str, str]:
         )
     if figures.pin_forces_n:
         rows["Largest loop gap"] = f"{figures.max_loop_gap_mm:.3f} mm"
-        by_kind = {
-            name.partition("_")[2]: peak
-            for name, peak in sorted(figures.pin_forces_n.items(), key=lambda n: n[1])
-        }
-        rows |= {
-            f"Peak force at {name}": f"{by_kind[name]:.1f} N"
-            for name in sorted(by_kind, key=lambda n: -by_kind[n])
-        }
+        peaks = peaks_by_role(simulation.rollout.robot, figures.pin_forces_n)
+        for role in sorted(peaks, key=peaks.__getitem__, reverse=True):
+            rows[f"Peak force at {role}"] = f"{peaks[role]:.1f} N"
     return rows

@@ -11,7 +11,7 @@ from strandbeest.kit.assemble import make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.rows import figure_rows
 from strandbeest.robot.robot import Robot
-from strandbeest.robot.walker import solid_robot
+from strandbeest.robot.walker.walker import solid_robot
 from strandbeest.sim.simulate import Simulation
 
 AnyPath = str | os.PathLike[str]
@@ -58,7 +58,7 @@ def viewer_html(simulation: Simulation, design: Design, progress: Progress = sil
         title,
         rollout,
         _shown(design, progress),
-        figure_rows(simulation.figures),
+        figure_rows(simulation),
         torque_plot(rollout),
     )
 

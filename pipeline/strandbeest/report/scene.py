@@ -18,6 +18,9 @@ _FRAME_S = 0.02
 _MOST_MOTION_BYTES = 1_200_000
 """A longer run is cut short, which keeps the page under 5 MB."""
 _MM = 1000
+_ALONG_PINS = (0, 1.6, 0)
+_OUTWARD = (0.6, 0.6, 0)
+_PARALLEL_COSINE = 0.99
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,7 @@ def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> dict
         "wholeSeconds": round(float(rollout.time[-1]), 3),
         "span": round(span * _MM),
         "height": round(robot.standing_height * _MM),
-        "spread": [0, 1.6, 0]
-        if robot.motors
-        else [0.6, 0.6, 0],  # a walker comes apart along its pins
+        "spread": _spread(robot),
         "ground": {"columns": ground.shape[1], "rows": len(ground), "corners": _packed(ground)},
         "ramp": RAMP,
         "maps": [
@@ -91,6 +92,12 @@ def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> dict
             for each in maps
         ],
     }
+
+
+def _spread(robot: Robot) -> tuple[float, float, float]:
+    """How far the exploded view moves parts apart. On parallel pins, they come apart along those."""
+    axes = np.array([joint.axis for joint in robot.joints])
+    return _ALONG_PINS if abs(axes[:, 1]).min() > _PARALLEL_COSINE else _OUTWARD
 
 
 def _mesh(mesh: Mesh) -> dict[str, Any]:
@@ -121,7 +128,7 @@ def _hinges(robot: Robot) -> dict[str, list[tuple[str, Floats]]]:
     for hinge, first, second, place in found:
         text = hinge.name
         if hinge.clearance:
-            text = f"{hinge.name.partition('_')[2]}: {hinge.clearance * _MM:.2g} mm clearance"
+            text = f"{hinge.role}: {hinge.clearance * _MM:.2g} mm clearance"
         if first in play:
             text += f", {play[first] * _MM:.2g} mm axial play"
         near = {

@@ -13,7 +13,8 @@ from scipy.spatial.transform import Rotation
 from strandbeest.arrays import Floats
 from strandbeest.files.toml import Table, parse_toml, read_text, validate
 from strandbeest.kit.mass.inertia import Inertia
-from strandbeest.robot.robot import Body, Foot, Joint, Robot, Servo, Shape, translation
+from strandbeest.robot.actuators import Servo
+from strandbeest.robot.robot import Body, Foot, Joint, Robot, Shape, Softness, translation
 
 LEGS = ("front_left", "front_right", "hind_left", "hind_right")
 _X, _Y, _Z = np.eye(3)
@@ -21,6 +22,9 @@ _GIMBAL_SHARE = 0.01
 _ELBOW_LIMIT_RAD = np.radians(60)
 _SERVO = np.array([3000.0, 150.0, 600.0])
 """Stiffness, damping and the most torque, for the default creature. The study gives none."""
+_CONTACT = Softness(0.01, (0.9, 0.95, 0.001))
+_STOPS = Softness(0.02, (0.9, 0.95, 0.001))
+"""MuJoCo's own defaults, but for a quicker contact."""
 _GREENS = ((0.33, 0.52, 0.27), (0.47, 0.64, 0.33))
 
 
@@ -105,7 +109,7 @@ def lizard_robot(creature: Creature) -> Robot:
         {"head_turn": _Z, "head_lift": -_Y},
         0.1,
     )
-    tail = replace(_segment("tail", creature.tail, -_X, 0, 0), frictionless=True)
+    tail = replace(_segment("tail", creature.tail, -_X, 0, 0), friction=0.0)
     hang(tail, "body", -_X * trunk.length / 2, {"tail_turn": _Z, "tail_lift": _Y}, 0.2)
     for leg in LEGS:
         # On either side, a positive angle takes the foot forward, or up and out.
@@ -125,10 +129,13 @@ def lizard_robot(creature: Creature) -> Robot:
         feet.append(Foot(lower, lower, -_Z * creature.lower_leg.length, creature.lower_leg.radius))
     return Robot(
         "lizard",
-        tuple(bodies),
+        tuple(
+            replace(body, friction=creature.friction) if body.friction else body for body in bodies
+        ),
         tuple(joints),
         feet=tuple(feet),
-        ground_friction=creature.friction,
+        contact=_CONTACT,
+        stops=_STOPS,
         servos=tuple(servos),
     )
 

@@ -10,6 +10,8 @@ from strandbeest.robot.robot import Robot, Shape, translation
 def without_slides(robot: Robot) -> Robot:
     """Each slide's helper body joins its parent, with its mass and its shapes."""
     slides = {joint.child: joint for joint in robot.joints if joint.kind == "slide"}
+    if not slides:
+        return robot
     bodies = {body.name: body for body in robot.bodies}
     for name, slide in slides.items():
         helper, parent, parent_from_helper = (

@@ -5,13 +5,15 @@ In the zero pose every loop is closed and every body's axes are the world's, so 
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.kit.colours import Colour
 from strandbeest.kit.mass.inertia import Inertia
+from strandbeest.robot.actuators import Motor, Servo
+from strandbeest.robot.cycle import Cycle
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,8 @@ class Body:
     inertia: Inertia
     visuals: tuple[Shape, ...] = ()
     colliders: tuple[Shape, ...] = ()
-    frictionless: bool = False
+    friction: float = 1.0
+    """Its coefficient with the ground."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,8 @@ class Joint:
     friction: float = 0.0
     clearance: float = 0.0
     """On the diameter. It is recorded, but the model has no backlash."""
+    role: str = ""
+    """Its name in the linkage, which every leg shares."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,42 +76,21 @@ class Closure:
     axis: Floats
     friction: float
     clearance: float
+    role: str = ""
 
 
 @dataclass(frozen=True)
-class Motor:
-    """A speed controller, whose torque is capped by a straight line from stall to free speed."""
+class Softness:
+    """How a constraint gives, in MuJoCo's terms."""
 
-    name: str
-    joint: str
-    stall_torque: float
-    free_speed: float
-    gear_ratio: float
-    rotor_inertia: float
-
-    @property
-    def armature(self) -> float:
-        """The rotor's inertia as the output shaft feels it."""
-        return self.rotor_inertia * self.gear_ratio**2
-
-    @property
-    def speed_gain(self) -> float:
-        """The controller's torque for each rad/s of error. It gives full torque 0.5% below its target."""
-        return 200 * self.stall_torque / self.free_speed
-
-    def torque_limit(self, speed: Any) -> Any:
-        """The most that it can drive with at `speed`. Turned backward, it gives its stall torque."""
-        return self.stall_torque * np.clip(1 - speed / self.free_speed, 0, 1)
+    time_constant: float
+    impedance: tuple[float, float, float]
+    """From the first figure to the second, over a depth of the third."""
 
 
-@dataclass(frozen=True)
-class Servo:
-    """Drives a joint toward a wanted angle, with a torque from the errors in angle and in rate."""
-
-    joint: str
-    stiffness: float
-    damping: float
-    most_torque: float
+HARD_CONTACT = Softness(0.004, (0.01, 0.99, 0.0001))
+"""It hardens over its first 0.1 mm. If it were hard at once, peak forces would depend on the step."""
+HARD_STOPS = Softness(0.004, (0.99, 0.99, 0.001))
 
 
 @dataclass(frozen=True)
@@ -150,10 +134,24 @@ class Robot:
     closures: tuple[Closure, ...] = ()
     motors: tuple[Motor, ...] = ()
     feet: tuple[Foot, ...] = ()
-    ground_friction: float = 1.0
     meshes: dict[str, Mesh] = field(default_factory=dict)
     servos: tuple[Servo, ...] = ()
     shoe: Shoe | None = None
+    contact: Softness = HARD_CONTACT
+    stops: Softness = HARD_STOPS
+    """Of the joints' limits and dry friction."""
+    cycle: Cycle | None = None
+
+    @property
+    def actuators(self) -> tuple[Motor | Servo, ...]:
+        """In the order of a command's targets."""
+        return (*self.motors, *self.servos)
+
+    @cached_property
+    def hinge_roles(self) -> dict[str, str]:
+        """The role of every hinge, by name, those that close loops included."""
+        roles = {joint.name: joint.role for joint in self.joints if joint.kind == "hinge"}
+        return roles | {closure.name: closure.role for closure in self.closures}
 
     @property
     def mass(self) -> float:
@@ -196,10 +194,13 @@ class Robot:
         return origins
 
     @cached_property
-    def motor_columns(self) -> list[int]:
-        """Each motor's place among the joints."""
-        names = [joint.name for joint in self.joints]
-        return [names.index(motor.joint) for motor in self.motors]
+    def joint_columns(self) -> dict[str, int]:
+        """Each joint's place among the joints, by name."""
+        return {joint.name: column for column, joint in enumerate(self.joints)}
+
+    @cached_property
+    def actuator_columns(self) -> list[int]:
+        return [self.joint_columns[each.joint] for each in self.actuators]
 
     @property
     def standing_height(self) -> float:

@@ -1,5 +1,6 @@
 """CMA-ES on independent islands, run in rounds on the sweeps' workers and resumable after each."""
 
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from strandbeest.errors import InputError
+from strandbeest.errors import ArgumentError
+from strandbeest.files.folder import OutputFolder
 from strandbeest.search.workers.store import Chunks, chunks_for
 from strandbeest.search.workers.workers import Workers
 
@@ -79,11 +81,13 @@ class Rounds:
 
 @contextmanager
 def resumable(
-    folder: Path, fingerprint: str, jobs: int | None, scheduler: str | None
+    folder: OutputFolder | None, fingerprint: str, jobs: int | None, scheduler: str | None
 ) -> Iterator[Rounds]:
-    """The rounds of one search, kept in its output folder until it ends."""
-    with Workers(jobs, scheduler) as workers, chunks_for(folder / "search", fingerprint) as chunks:
-        yield Rounds(chunks, workers)
+    """The rounds of one search. Until it ends they are kept in its output folder, if it has one."""
+    with tempfile.TemporaryDirectory() as scratch, Workers(jobs, scheduler) as workers:
+        home = folder.path if folder else Path(scratch)
+        with chunks_for(home / "search", fingerprint) as chunks:
+            yield Rounds(chunks, workers)
 
 
 def evolve(task: Task, trial: Callable[[np.ndarray], Row]) -> list[Row]:
@@ -115,5 +119,5 @@ def spaced(ranked: list[Row], count: int) -> list[Row]:
 
 def checked_seed(seed: int) -> int:
     if seed < 0:
-        raise InputError(f"--seed {seed}: should be 0 or more.")
+        raise ArgumentError.of("seed", seed, "should be 0 or more.")
     return seed

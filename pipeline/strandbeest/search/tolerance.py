@@ -7,10 +7,10 @@ import numpy as np
 
 from strandbeest.arguments import checked_types
 from strandbeest.arrays import Floats, Points
-from strandbeest.design.catalogue import FITS_MM
+from strandbeest.catalogue.hardware import FITS_MM
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
-from strandbeest.errors import InputError
+from strandbeest.errors import InputError, require_between
 from strandbeest.linkage.batch import measure_paths, sizes_of
 from strandbeest.linkage.definition import AXIS, FRAME, Hole, Linkage
 from strandbeest.linkage.jam import worst_play_mm
@@ -31,7 +31,6 @@ _AT_ONCE = 32_768
 _SAFE_SHARE = 0.999
 _BEAM_DEG = 20
 """Three pins within this angle of a line make a beam. Their distances would triple any error."""
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True)
@@ -69,14 +68,10 @@ def tolerance(
     seed: int = 0,
 ) -> Tolerance:
     """Errors are uniform within plus or minus the amount given. A hole's is on its diameter."""
-    for option, value, low, high in (
-        ("--samples", samples, 1, MOST_SAMPLES),
-        ("--length-error", length_error_mm, 0, 5),
-        ("--hole-error", hole_error_mm, 0, 1),
-        ("--seed", seed, 0, 2**32),
-    ):
-        if not low <= value <= high:
-            raise InputError(f"{option} {value}: should be from {low} to {high}.")
+    require_between("samples", samples, 1, MOST_SAMPLES)
+    require_between("length_error_mm", length_error_mm, 0, 5)
+    require_between("hole_error_mm", hole_error_mm, 0, 1)
+    require_between("seed", seed, 0, 2**32)
     linkage, lengths = _with_beams_as_offsets(design)
     random = np.random.default_rng(seed)
     levers, clearances = (
@@ -167,24 +162,27 @@ def _spread(values: Floats) -> Spread:
 
 
 def _wilson_interval(hits: int, count: int) -> tuple[float, float]:
-    middle = hits + _Z_95**2 / 2
-    half = _Z_95 * (hits * (count - hits) / count + _Z_95**2 / 4) ** 0.5
-    return max(0.0, (middle - half) / (count + _Z_95**2)), min(
-        1.0, (middle + half) / (count + _Z_95**2)
-    )
+    from scipy.stats import binomtest
+
+    interval = binomtest(hits, count).proportion_ci(0.95, method="wilson")
+    return float(interval.low), float(interval.high)
 
 
 def _ranked_joints(design: Design) -> list[JointEffect]:
-    linkage, motion = design.linkage, design.motion(whole_turn(120))
-    foot = linkage.feet[0]
-    slack = leg_slack(motion, design.hole_clearances)[linkage.link_of(foot)]
-    by_hole = dict(zip(linkage.holes, slack.furthest(motion.pins[foot]).T, strict=True))
-    effects = []
-    for name, joint in linkage.joints.items():
-        moved = sum(by_hole.get((body, joint.pin), 0) for body in (joint.parent, joint.child))
-        effects.append(
-            JointEffect(name, design.fits[name].clearance_mm, float(np.sqrt(np.mean(moved**2))))
-        )
+    motion = design.motion(whole_turn(120))
+    slack = leg_slack(motion, design.hole_clearances)
+    linkage = design.linkage
+    errors_mm = dict.fromkeys(linkage.joints, 0.0)
+    for sole in linkage.soles:
+        furthest = slack[linkage.link_of(sole)].furthest(motion.pins[sole])
+        by_hole = dict(zip(linkage.holes, furthest.T, strict=True))
+        for name, joint in linkage.joints.items():
+            moved = sum(by_hole.get((body, joint.pin), 0) for body in (joint.parent, joint.child))
+            errors_mm[name] = max(errors_mm[name], float(np.sqrt(np.mean(moved**2))))
+    effects = [
+        JointEffect(name, clearance_mm=design.fits[name].clearance_mm, foot_error_mm=error_mm)
+        for name, error_mm in errors_mm.items()
+    ]
     return sorted(effects, key=lambda effect: -effect.foot_error_mm)
 
 

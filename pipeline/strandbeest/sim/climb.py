@@ -8,8 +8,8 @@ import numpy as np
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.progress import Progress, silent
-from strandbeest.sim.figures import is_upright
-from strandbeest.sim.rollout import Rollout, Samples
+from strandbeest.sim.measure import is_upright
+from strandbeest.sim.rollout import Samples
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds, start_engine
 from strandbeest.sim.terrain.grid import Terrain
@@ -78,7 +78,8 @@ def _gets_to(design: Design, engine: str, terrain: Terrain, x_m: float, way_m: f
         return None if latest.base_position[-1, 0] >= x_m else speeds
 
     seconds = way_m * 1000 / abs(design.travel_per_turn_mm) * 2 * np.pi / speeds[0] / LEAST_SHARE
-    rollout: Rollout = run(start_engine(engine, design, terrain), drive, seconds)
+    with start_engine(engine, design, terrain) as started:
+        rollout = run(started, drive, seconds)
     return is_upright(rollout) and bool(rollout.base.position[-1, 0] >= x_m)
 
 

@@ -1,8 +1,11 @@
 """What the pins carry and how far the feet slide, from a run's motion and its ground forces."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from strandbeest.arrays import Floats
+from strandbeest.robot.robot import Robot
 from strandbeest.sim.rollout import GRAVITY, Rollout
 
 
@@ -32,6 +35,14 @@ def pin_forces(rollout: Rollout) -> dict[str, Floats]:
         if joint.kind == "hinge":
             forces[joint.name] = needed[joint.child]
     return dict(sorted(forces.items()))
+
+
+def peaks_by_role(robot: Robot, peaks_n: Mapping[str, float]) -> dict[str, float]:
+    """From each hinge's peak force to the largest on each of the linkage's joints, in any leg."""
+    by_role: dict[str, float] = {}
+    for name, role in robot.hinge_roles.items():
+        by_role[role] = max(by_role.get(role, 0.0), peaks_n[name])
+    return by_role
 
 
 def foot_slides(rollout: Rollout) -> Floats:

@@ -1,7 +1,7 @@
 """What happened in a run, in the same form from every engine. SI units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,7 @@ class Samples:
     base_quaternion: Floats
     """As w, x, y, z."""
     motor_angle: Floats
+    """(sample, actuator), as are the torques."""
     motor_torque: Floats
     foot_force: Floats
     """(sample, foot, 3): from the ground, on the foot's link."""
@@ -33,14 +34,18 @@ class Samples:
     """(sample, closure, 3): on its first body."""
 
     @classmethod
-    def joined(cls, runs: Sequence["Samples"]) -> "Samples":
-        columns = zip(*(vars(run).values() for run in runs), strict=True)
-        return cls(*(None if column[0] is None else np.concatenate(column) for column in columns))  # type: ignore[arg-type]
+    def joined(cls, batches: Sequence["Samples"]) -> "Samples":
+        arrays = {
+            name: np.concatenate([getattr(each, name) for each in batches])
+            for name in batches[0]._arrays()
+        }
+        return replace(batches[0], **arrays)
 
     def rows(self, wanted: slice) -> "Samples":
-        return Samples(
-            *(column if column is None else column[wanted] for column in vars(self).values())
-        )  # type: ignore[arg-type]
+        return replace(self, **{name: array[wanted] for name, array in self._arrays().items()})
+
+    def _arrays(self) -> dict[str, Floats]:
+        return {name: array for name, array in vars(self).items() if array is not None}
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,35 +1,20 @@
-"""Running any engine under a driver."""
+"""Running any engine: under a driver, or through a table of commands."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from typing import Protocol
 
 import numpy as np
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import DivergedError
-from strandbeest.robot.robot import Robot
+from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.rollout import SAMPLE_S, Rollout, Samples
-from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.sim.terrain.standing import room_to_walk
 
 _SETTLE_S = 0.3
 _FASTEST_M_S = 20
 
 Driver = Callable[[Samples], Sequence[float] | None]
-"""From the latest samples to the motors' target speeds in rad/s, or None to end the run."""
-
-
-class Engine(Protocol):
-    name: str
-    robot: Robot
-    terrain: Terrain | None
-    step_s: float
-    stepping_cpu_s: float
-
-    def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
-        """Hold the motors' targets for some samples. With no steps it reports where things stand."""
-
-    def close(self) -> None: ...
+"""From the latest samples to a target for each actuator, or None to end the run."""
 
 
 def run(
@@ -39,35 +24,63 @@ def run(
     progress: Callable[[float], None] | None = None,
     control_s: float = 0.05,
 ) -> Rollout:
-    """The driver is asked every `control_s`. On terrain the walker first settles, with its motors held."""
+    """Run on from where the engine stands. The driver is asked every `control_s`.
+
+    On terrain the robot first settles, with every target at 0. Leaving the map ends the run.
+    """
     steps_each = max(1, round(SAMPLE_S / engine.step_s))
     interval = steps_each * engine.step_s
-    total, at_once = max(2, round(seconds / interval)), max(1, round(control_s / interval))
-    held, left_map = [0.0] * len(engine.robot.motors), False
-    with closing(engine):
-        room = room_to_walk(engine.robot, engine.terrain)
-        if engine.terrain:
-            engine.advance(held, round(_SETTLE_S / interval), steps_each)
-        runs = [engine.advance(held, 1, 0)]
-        for done in range(0, total, at_once):
-            if left_map or (speeds := driver(runs[-1])) is None:
-                break
-            latest = engine.advance(speeds, min(at_once, total - done), steps_each)
-            outside = (abs(latest.base_position[:, :2]) > room).any(axis=1)
-            if left_map := bool(outside.any()):
-                latest = latest.rows(slice(int(outside.argmax()) + 1))
-            moves = np.diff(latest.base_position, axis=0, prepend=runs[-1].base_position[-1:])
-            if not abs(moves).max() < _FASTEST_M_S * interval:
-                raise DivergedError.after(done * interval, engine.name, "the walker flew apart")
-            runs.append(latest)
-            if progress:
-                progress(done / total)
+    total = max(2, round(seconds / interval))
+    at_once = max(1, round(control_s / interval))
+    room = room_to_walk(engine.robot, engine.terrain)
+    if engine.terrain:
+        settling = np.zeros((round(_SETTLE_S / interval), len(engine.robot.actuators)))
+        engine.step(settling, steps_each)
+
+    batches = [engine.state()]
+    left_map = False
+    for done in range(0, total, at_once):
+        command = None if left_map else driver(batches[-1])
+        if command is None:
+            break
+        latest = engine.step(np.tile(command, (min(at_once, total - done), 1)), steps_each)
+        outside = (abs(latest.base_position[:, :2]) > room).any(axis=1)
+        left_map = bool(outside.any())
+        if left_map:
+            latest = latest.rows(slice(int(outside.argmax()) + 1))
+        _require_sane(engine, batches[-1], latest, interval, started_s=done * interval)
+        batches.append(latest)
+        if progress:
+            progress(done / total)
+    return _rollout(engine, batches, interval, left_map)
+
+
+def follow(engine: Engine, commands: Floats) -> Rollout:
+    """Reset the engine, and give it one row of (step, actuator) `commands` for each step."""
+    engine.reset()
+    start = engine.state()
+    samples = engine.step(commands)
+    _require_sane(engine, start, samples, engine.step_s, started_s=0)
+    return _rollout(engine, [start, samples], engine.step_s, left_map=False)
+
+
+def _require_sane(
+    engine: Engine, before: Samples, latest: Samples, interval: float, started_s: float
+) -> None:
+    moves = np.diff(latest.base_position, axis=0, prepend=before.base_position[-1:])
+    is_sane = abs(moves).max(axis=1) < _FASTEST_M_S * interval
+    if not is_sane.all():
+        seconds = started_s + is_sane.argmin() * interval
+        raise DivergedError.after(seconds, engine.name, "the robot flew apart")
+
+
+def _rollout(engine: Engine, batches: list[Samples], interval: float, left_map: bool) -> Rollout:
     return Rollout(
-        engine.robot,
-        engine.terrain,
-        engine.name,
-        interval,
-        Samples.joined(runs),
-        engine.stepping_cpu_s,
-        left_map,
+        robot=engine.robot,
+        terrain=engine.terrain,
+        engine=engine.name,
+        interval=interval,
+        samples=Samples.joined(batches),
+        stepping_cpu_s=engine.stepping_cpu_s,
+        left_map=left_map,
     )

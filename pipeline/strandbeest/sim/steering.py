@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from strandbeest.errors import InputError
+from strandbeest.errors import ArgumentError
 from strandbeest.sim.rollout import Rollout, Samples
 
 ARRIVED_M = 0.02
@@ -21,13 +21,17 @@ class WaypointDriver:
         if not 1 <= len(waypoints_m) <= MOST_WAYPOINTS or any(
             len(point) != 2 or not np.all(np.abs(point) < 1000) for point in waypoints_m
         ):
-            raise InputError(
-                f"--waypoint: give 1 to {MOST_WAYPOINTS} points as X,Y in metres, within 1 km, such as 1,0."
+            raise ArgumentError.of(
+                "waypoints_m",
+                None,
+                f"give 1 to {MOST_WAYPOINTS} points, each an x and a y in metres, within 1 km.",
             )
         self.route = np.array([0, *(complex(*point) for point in waypoints_m)])
         if abs(self.route).max() <= ARRIVED_M:
-            raise InputError(
-                f"--waypoint: the walker starts within {ARRIVED_M} m of every one. Give one further off."
+            raise ArgumentError.of(
+                "waypoints_m",
+                None,
+                f"the walker starts within {ARRIVED_M} m of every one. Give one further off.",
             )
         self.speed, self.reached = speed_rad_s, 0
 

@@ -70,7 +70,7 @@ class PrintedLink:
             abs(z - part.height / 2) < part.height / 2 - skin
         )
         firmness = np.where(in_core, max(printing.infill**2, _SOFTEST_CORE), 1.0)
-        return cls(part, mesh, Material.named(design.file.material), firmness)
+        return cls(part, mesh, Material.of(design.plastic), firmness)
 
     @cached_property
     def pins(self) -> Floats:

@@ -5,10 +5,11 @@ import numpy as np
 from strandbeest.arrays import Floats
 from strandbeest.deform.links.leg import Leg
 from strandbeest.errors import CheckError
-from strandbeest.kit.kit import Body, Kit
-from strandbeest.robot.walker import foot_name
-from strandbeest.sim.figures import is_upright, smoothed
+from strandbeest.kit.bodies import Body, Side
+from strandbeest.kit.kit import Kit
+from strandbeest.robot.walker.walker import foot_name
 from strandbeest.sim.forces import pin_forces
+from strandbeest.sim.measure import is_upright, smoothed
 from strandbeest.sim.rollout import Rollout
 
 _SLOWEST_SHARE = 0.1
@@ -32,13 +33,13 @@ def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
     down = in_machine(np.tile([0, 0, -design.foot_radius_mm], (len(rollout.time), 1)))
     names = (foot.name for foot in rollout.robot.feet)
     on_feet = dict(zip(names, rollout.samples.foot_force.swapaxes(0, 1), strict=True))
-    for body in {(body.side, body.leg): body for body in kit.bodies if body.leg}.values():
+    for body in kit.legs:
         pins, ground = np.zeros((2, len(rollout.time), len(leg.places), 6))
         for name, joint in linkage.joints.items():
             for link, sign in ((joint.child, 1), (joint.parent, -1)):
                 if link in linkage.links:
                     pins[:, leg.places.index((link, joint.pin)), :3] += (
-                        sign * on_pins[f"{body.side}{body.leg}_{name}"]
+                        sign * on_pins[body.name_for(name)]
                     )
         for sole in linkage.soles:
             force = in_machine(on_feet[foot_name(linkage, body, sole)])
@@ -53,11 +54,9 @@ def _over_a_turn(kit: Kit, leg: Leg, rollout: Rollout, body: Body, wrenches: Flo
     """From samples in the machine's frame to the leg's angles, in its links' frames."""
     # A mirrored leg is the same leg turned over, and the left side is the mirror image of the right.
     flips = np.array(
-        [-1 if body.mirrored else 1, 1, -1 if body.mirrored != (body.side == "left") else 1]
+        [-1 if body.mirrored else 1, 1, -1 if body.mirrored != (body.side is Side.LEFT) else 1]
     )
-    turned = rollout.samples.motor_angle[
-        :, [motor.name for motor in rollout.robot.motors].index(body.side)
-    ]
+    turned = rollout.samples.motor_angle[:, 0 if body.side is Side.LEFT else 1]
     last = turned > turned[-1] - 2 * np.pi
     angles = (
         kit.start_angle(body.side)

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from strandbeest_parts.part import Family
 
 from strandbeest.arrays import Floats
 from strandbeest.deform.links.buckling import Shapes, leg_factor, link_factor
 from strandbeest.deform.links.leg import Leg
 from strandbeest.deform.links.link import PrintedLink
-from strandbeest.errors import CheckError, InputError
+from strandbeest.deform.stress.result import LinkFigures
+from strandbeest.errors import Argument, CheckError, InputError
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.plan.stack import Spacing
 from strandbeest.linkage.solver import whole_turn
@@ -20,15 +22,6 @@ WANTED_MARGIN = 2.0
 MOST_BEND = 0.05
 """Of a link's length."""
 _BUCKLING_CASES = 60
-
-
-@dataclass(frozen=True)
-class LinkFigures:
-    max_stress_mpa: float
-    max_deflection_mm: float
-    safety_factor: float
-    buckling_factor: float
-    worst_angle_deg: float
 
 
 @dataclass(frozen=True)
@@ -50,7 +43,7 @@ class Loading:
 class PrintedLeg:
     def __init__(self, kit: Kit, fineness: float = 1.0, progress: Progress = silent) -> None:
         design, self.links, self._shapes = kit.design, dict[str, PrintedLink](), dict[str, Shapes]()
-        for part in (part for part in kit.quantities if part.family == "link"):
+        for part in (part for part in kit.quantities if part.family is Family.LINK):
             progress(
                 "Solving each link for unit loads", len(self.links) / len(design.linkage.links)
             )
@@ -59,7 +52,9 @@ class PrintedLeg:
                 self._shapes[part.name] = Shapes.of(self.links[part.name])
             except InputError:
                 raise CheckError(
-                    f"Link {part.name} could not be meshed. Try a slightly different --fineness."
+                    f"Link {part.name} could not be meshed. Try a slightly different ",
+                    Argument("fineness"),
+                    ".",
                 ) from None
         heights = {
             name: Spacing(design).bottom(layer) for name, layer in kit.plan.layering.layers.items()

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.deform.links.link import PrintedLink
+from strandbeest.deform.stress.result import Stress
 from strandbeest.kit.export.solids import make_solids
 from strandbeest.kit.kit import Kit
 from strandbeest.report.pages import page
 from strandbeest.report.scene import Map, scene_of
 from strandbeest.report.stress_maps import stress_plot
 from strandbeest.robot.robot import Mesh
-from strandbeest.robot.walker import M_PER_MM, solid_robot
+from strandbeest.robot.walker.skeleton import M_PER_MM
+from strandbeest.robot.walker.walker import solid_robot
 from strandbeest.sim.rollout import Rollout
 
 _TITLES = {"walking": "Peak stress in the walk", "stalled": "Peak stress with a stalled motor"}
@@ -25,7 +26,7 @@ def stress_html(
     rollout: Rollout,
     links: Mapping[str, PrintedLink],
     maps: Mapping[str, Mapping[str, Floats]],
-    summary: dict[str, Any],
+    summary: Stress,
 ) -> bytes:
     """`maps` holds each loading's stress at each link's surface vertices."""
     surfaces = {

@@ -10,7 +10,7 @@ from strandbeest.errors import StrandbeestError
 from strandbeest.kit.kit import Kit
 from strandbeest.sim.climb import largest
 from strandbeest.sim.simulate import Simulation, simulate
-from strandbeest.verdict.smoke import SLOWEST_SHARE
+from strandbeest.verdict.outcome import SLOWEST_SHARE
 
 _STEP_G = 25
 _FIRST_TRY_G, _MOST_G = 200, 10_000

@@ -1,1 +1,1 @@
-"""The one reader of users' tables: a `sheet` of `cells` becomes a `table` with named columns."""
+"""The one reader of users' tables: a `sheet` of `cells` and its `header` make a `table`."""

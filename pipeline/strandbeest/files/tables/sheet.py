@@ -20,6 +20,8 @@ _QUOTED = re.compile(r'"[^"]*"')
 _COMMA_AND_TAB = re.compile(r"([,;]) *\t")
 _SPACED_NUMBERS = re.compile(r"[+-]?\d+(,\d+)?( +[+-]?\d+(,\d+)?)+")
 _POINT_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+"
+_COMMA_THOUSANDS = r"[+-]?\d+,\d{3}"
+_BYTES_PER_MB = 1e6
 _TWO_MARKS = r"[+-]?\d+(?:(?:[.,]\d+)+,\d+|(?:,\d+)+\.\d+)"
 
 
@@ -33,9 +35,8 @@ class Sheet:
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         """Every row below line `after`. Cells may have spaces round them."""
-        reader = csv.reader(
-            islice(self.lines, after, None), delimiter=self.separator, skipinitialspace=True
-        )
+        lines = islice(self.lines, after, None)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         line = after + 1
         try:
             for cells in reader:
@@ -71,7 +72,7 @@ def read_sheet(path: Path, most_mb: int) -> Sheet:
         InputError: The file cannot be read, is too large, or has a number with two readings.
     """
     try:
-        if path.stat().st_size > most_mb * 1e6:
+        if path.stat().st_size > most_mb * _BYTES_PER_MB:
             raise InputError(f"{path} is over the limit of {most_mb} MB for CSV.")
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -92,17 +93,22 @@ def _separator(text: str) -> str:
     lines = [line for line in head if not line.startswith("# ")][-_VOTING_LINES:]
     lines = [_QUOTED.sub("_", line).strip(" ") for line in lines]
     lines = [_COMMA_AND_TAB.sub(r"\1", line) if _is_padded(line) else line for line in lines]
-    if 2 * sum(bool(_SPACED_NUMBERS.fullmatch(line)) for line in lines) > len(lines):
+    if _most([bool(_SPACED_NUMBERS.fullmatch(line)) for line in lines]):
         return " "
     for mark in _SEPARATORS:
-        if 2 * sum(mark in line for line in lines) > len(lines):
+        if _most([mark in line for line in lines]):
             return mark
     # In a short file the titles outnumber the data.
     last = lines[-1] if lines else ""
     for mark in _SEPARATORS:
         if mark in last:
             return mark
-    return " " if sum(" " in line for line in lines[-2:]) == 2 else ","
+    last_two_have_spaces = len(lines) >= 2 and " " in lines[-2] and " " in last
+    return " " if last_two_have_spaces else ","
+
+
+def _most(votes: list[bool]) -> bool:
+    return 2 * sum(votes) > len(votes)
 
 
 def _is_padded(line: str) -> bool:
@@ -111,15 +117,25 @@ def _is_padded(line: str) -> bool:
 
 
 def _with_decimal_points(path: Path, text: str, separator: str) -> str:
-    # Between commas, a decimal comma can stand only inside quotes.
-    if ('"' if separator == "," else ",") not in text:
+    if separator == ",":
+        # Between commas, a decimal comma can stand only inside quotes.
+        telltale = '"'
+        edges = '"'
+        cell_end = ' *"'
+    else:
+        telltale = ","
+        edges = f'"\n{separator}'
+        cell_end = rf" *(?![^{edges}])"
+    if telltale not in text:
         return text
-    edges = '"' if separator == "," else f'"\n{separator}'
-    end = rf" *(?![^{edges}])" if separator != "," else ' *"'
-    decimal_comma = re.compile(rf",(?<=\d,)(?=\d+(?:[eE][+-]?\d+)?{end})")
+    cell_start = rf"(?<![^{edges}]) *"
+    comma_after_digit = r",(?<=\d,)"  # a pattern that starts with a plain character is far quicker
+    decimal_comma = re.compile(rf"{comma_after_digit}(?=\d+(?:[eE][+-]?\d+)?{cell_end})")
+    sure_decimal_comma = re.compile(rf"{comma_after_digit}(?:\d\d?|\d{{4,}}){cell_end}")
 
     def refuse(number: str) -> None:
-        if match := re.search(rf"(?<![^{edges}]) *({number}){end}", text):
+        match = re.search(rf"{cell_start}({number}){cell_end}", text)
+        if match:
             line = text.count("\n", 0, match.start(1)) + 1
             cause = f"{match[1]} is ambiguous. Save it without thousands separators."
             raise InputError(f"{path}, line {line}: {cause}")
@@ -129,8 +145,8 @@ def _with_decimal_points(path: Path, text: str, separator: str) -> str:
     if not decimal_comma.search(text):
         return text
     # 1,234 is a thousand in one country and about one in another. A cell such as 1,5 settles it.
-    if separator != ";" and not re.search(rf",(?<=\d,)(?:\d\d?|\d{{4,}}){end}", text):
-        refuse(r"[+-]?\d+,\d{3}")
+    if separator != ";" and not sure_decimal_comma.search(text):
+        refuse(_COMMA_THOUSANDS)
     if "." in text:
         refuse(_POINT_THOUSANDS)
     return decimal_comma.sub(".", text)

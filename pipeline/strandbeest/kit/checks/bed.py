@@ -2,7 +2,7 @@
 
 import numpy as np
 from strandbeest_parts.outline import vertices
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Kind, Part
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
@@ -19,7 +19,7 @@ def bed_fit(part: Part, bed: tuple[float, float]) -> tuple[int, float]:
 
 def check_bed(kit: Kit) -> Margin:
     bed, scale = kit.design.file.print.bed, kit.design.file.scale
-    spare = {part: bed_fit(part, bed)[1] for part in kit.quantities if part.kind == "printed"}
+    spare = {part: bed_fit(part, bed)[1] for part in kit.quantities if part.kind is Kind.PRINTED}
     part = min(spare, key=spare.__getitem__)
     if spare[part] < 0:
         left, bottom, right, top = part.footprint.bounds

@@ -4,31 +4,30 @@ from functools import cache
 
 import numpy as np
 import shapely
-from strandbeest_parts import hardware
 from strandbeest_parts.outline import xy
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Family, Part
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Fastener, Kit, Piece
 from strandbeest.linkage.solver import whole_turn
 
-_NUT_DRIVER_MM = 8.0
 _ANGLES = whole_turn(72)
 
 
 def check_nuts(kit: Kit) -> Margin:
     def beyond(fastener: Fastener) -> float:
         """How much thread shows past the nut's nylon ring."""
-        (low, high), ring = fastener.screw.w_range(), fastener.nut.w_at(hardware.NUT_HEIGHT)
+        (low, high), ring = fastener.screw.w_range(), fastener.nut.w_at(fastener.nut.part.height)
         return round(ring - low if fastener.nut.flipped else high - ring, 6)
 
     worst = min(kit.fasteners, key=beyond)
-    if beyond(worst) < hardware.TIP:
+    if beyond(worst) < kit.design.hardware.tip:
+        short_mm = kit.design.hardware.tip - beyond(worst)
         raise AssemblyError(
-            f"The nut on {worst.name} is not fully engaged: its screw is {hardware.TIP - beyond(worst):.1f} mm short."
+            f"The nut on {worst.label} is not fully engaged: its screw is {short_mm:.1f} mm short."
         )
-    return Margin("thread beyond each nut", beyond(worst), "mm", worst.name)
+    return Margin("thread beyond each nut", beyond(worst), "mm", worst.label)
 
 
 def screw_order(kit: Kit) -> list[Fastener]:
@@ -37,7 +36,7 @@ def screw_order(kit: Kit) -> list[Fastener]:
     A leg is screwed together on its own. Every other screw goes in with all earlier steps in place.
     """
     access = _Access(kit)
-    left = sorted(kit.fasteners, key=lambda each: max(each.screw.step, each.nut.step))
+    left = sorted(kit.fasteners, key=lambda each: each.stage)
     order: list[Fastener] = []
     out: set[Piece] = set()
     while left:
@@ -46,7 +45,7 @@ def screw_order(kit: Kit) -> list[Fastener]:
             blocker = access.blocker(left[-1], out)
             raise AssemblyError(
                 f"There is no order in which the screws go in: {blocker and kit.describe(blocker)} covers the screw or "
-                f"nut of {left[-1].name} at every crank angle. Raise scale, or lower links.width."
+                f"nut of {left[-1].label} at every crank angle. Raise scale, or lower links.width."
             )
         left.remove(free)
         order.append(free)
@@ -70,9 +69,15 @@ class _Access:
         ways = (
             []
             if fastener.nut_is_captive
-            else [(nut.w_at(hardware.NUT_HEIGHT), not nut.flipped, _NUT_DRIVER_MM)]
+            else [
+                (
+                    nut.w_at(nut.part.height),
+                    not nut.flipped,
+                    self.kit.design.hardware.nut.driver_diameter,
+                )
+            ]
         )
-        if screw.part.family == "screw":
+        if screw.part.family is Family.SCREW:
             ways.append((screw.w, screw.flipped, screw.part.footprint.bounds[2] * 2))
         origin, direction = self.poses[screw.body]
         axis = origin + direction * screw.at
@@ -87,7 +92,7 @@ class _Access:
         return None
 
     def _present(self, fastener: Fastener, out: set[Piece]) -> list[Piece]:
-        body, step = fastener.screw.body, max(fastener.screw.step, fastener.nut.step)
+        body = fastener.screw.body
         return [
             piece
             for piece in self.kit.pieces
@@ -95,7 +100,7 @@ class _Access:
             if (
                 (piece.body.side, piece.body.leg) == (body.side, body.leg)
                 if body.leg
-                else piece.step <= step
+                else piece.stage <= fastener.stage
             )
         ]
 

@@ -3,9 +3,11 @@
 import numpy as np
 import shapely
 from strandbeest_parts.outline import disc, vertices
+from strandbeest_parts.part import Family
 
 from strandbeest.arrays import Points
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.bodies import Side
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Kit
 from strandbeest.linkage.solver import whole_turn
@@ -22,14 +24,17 @@ def check_ground(kit: Kit) -> Margin:
     pieces = [
         piece
         for piece in kit.pieces
-        if piece.body.side != "right" and piece.part.family not in ("washer", "shoe")
+        if piece.body.side is not Side.RIGHT
+        and piece.part.family not in (Family.WASHER, Family.SHOE)
     ]
     poses = {body: kit.pose(body, angles) for body in {piece.body for piece in pieces}}
     feet, rims = [], []
     for piece in pieces:
         origin, direction = poses[piece.body]
         shape = piece.part.footprint
-        for foot in design.linkage.soles_on(piece.body.role) if piece.part.family == "link" else ():
+        for foot in (
+            design.linkage.soles_on(piece.body.role) if piece.part.family is Family.LINK else ()
+        ):
             at = piece.part.frames[foot].at
             feet.append(origin + direction * (at.conjugate() if piece.flipped else at))
             shape = shape.difference(disc(2 * _FOOT_REGION * design.file.feet.radius, at))

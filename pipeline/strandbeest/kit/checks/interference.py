@@ -11,8 +11,9 @@ from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.checks.margin import Margin
-from strandbeest.kit.kit import Body, Kit, Piece
+from strandbeest.kit.kit import Kit, Piece
 from strandbeest.kit.plan.clearance import (
     HORIZON_MM,
     SAFE_GAP_MM,
@@ -74,7 +75,7 @@ def check_interference(kit: Kit) -> Margin:
         slabs_of(kit, angles), Spacing(kit.design).largest_float
     ):
         one, other = first.piece, second.piece
-        if {one.body.side, other.body.side} == {"left", "right"}:
+        if {one.body.side, other.body.side} == set(Side):
             gap = offset_gap(first.outline, second.outline)
         elif one.body == other.body or one.axes & other.axes:
             # These cannot move together, or their play is the very contact between them: only overlap counts.

@@ -1,44 +1,40 @@
 """The bill of materials."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, fields
 
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Family, Kind, Part
 
 from strandbeest.files.spreadsheet import csv_bytes
+from strandbeest.kit.export.item import Item
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.mass.inertia import Inertia
 
-_KINDS = ("printed", "hardware", "bought")
-
-
-@dataclass(frozen=True)
-class Item:
-    item: str
-    kind: str
-    quantity: int
-    unit_mass_g: float
-    file: str
-
 
 def bill_of_materials(kit: Kit, inertias: Mapping[Part, Inertia]) -> list[Item]:
-    items = [
+    """Printed parts first, then hardware, then the rest."""
+    parts = [part for part in kit.quantities if part.family is not Family.SHAFT]
+    parts.sort(key=lambda part: (list(Kind).index(part.kind), _to_ask_for(part)))
+    return [
         Item(
-            part.title or part.name,
-            part.kind,
-            quantity,
-            round(inertias[part].mass, 4),
-            f"parts/{part.name}.stl" if part.kind == "printed" else "",
+            item=_to_ask_for(part),
+            kind=part.kind.value,
+            quantity=kit.quantities[part],
+            unit_mass_g=round(inertias[part].mass, 4),
+            file=f"parts/{part.name}.stl" if part.kind is Kind.PRINTED else "",
         )
-        for part, quantity in kit.quantities.items()
-        if part.family != "shaft"
+        for part in parts
     ]
-    return sorted(items, key=lambda item: (_KINDS.index(item.kind), item.item))
 
 
 def bom_csv(items: Sequence[Item]) -> bytes:
     return csv_bytes([[field.name for field in fields(Item)], *map(astuple, items)])
 
 
-def total_g(items: Sequence[Item], kind: str | None = None) -> float:
-    return sum(item.quantity * item.unit_mass_g for item in items if kind in (None, item.kind))
+def total_g(items: Sequence[Item], kind: Kind | None = None) -> float:
+    counted = (item for item in items if kind is None or item.kind == kind.value)
+    return sum(item.quantity * item.unit_mass_g for item in counted)
+
+
+def _to_ask_for(part: Part) -> str:
+    return f"{part.title} ({part.standard})" if part.standard else part.title or part.name

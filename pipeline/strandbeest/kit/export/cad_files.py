@@ -9,6 +9,7 @@ from pathlib import Path
 import trimesh
 from strandbeest_parts.coupon import fit_coupon
 from strandbeest_parts.part import Part
+from strandbeest_parts.sizes import Hardware
 
 from strandbeest.cad import cq, solid
 from strandbeest.kit.checks.bed import bed_fit
@@ -36,9 +37,9 @@ def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:
     }
 
 
-def coupon_stl() -> bytes:
+def coupon_stl(sizes: Hardware) -> bytes:
     """Its holes are not compensated, since it measures what they need."""
-    return _mesh_to_print(solid(fit_coupon()), "the fit coupon").export(file_type="stl")
+    return _mesh_to_print(solid(fit_coupon(sizes)), "the fit coupon").export(file_type="stl")
 
 
 def _mesh_to_print(shape: cq.Solid, name: str) -> trimesh.Trimesh:

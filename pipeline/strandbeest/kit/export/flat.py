@@ -7,6 +7,7 @@ import ezdxf
 import shapely
 from strandbeest_parts.arcs import Circle, Edge, curves
 from strandbeest_parts.outline import grown, moved
+from strandbeest_parts.part import Family
 from strandbeest_templates import environment
 
 from strandbeest.kit.kit import Kit
@@ -16,7 +17,7 @@ _MARGIN_MM = 1.0
 
 def flat_files(kit: Kit) -> dict[str, bytes]:
     files, kerf = {}, kit.design.file.cut.kerf
-    for part in (part for part in kit.quantities if part.family == "link"):
+    for part in (part for part in kit.quantities if part.family is Family.LINK):
         outline = grown(part.profile, kerf / 2)
         left, bottom, right, top = outline.bounds
         outline = moved(outline, complex(_MARGIN_MM - left, _MARGIN_MM - bottom))

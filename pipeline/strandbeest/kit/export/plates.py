@@ -29,9 +29,7 @@ def pack(kit: Kit, meshes: Mapping[Part, trimesh.Trimesh]) -> dict[str, list[Cop
     """Plates by name, such as pla-1. `meshes` lie as they print."""
     by_material: dict[str, list[Part]] = {}
     for part in meshes:
-        by_material.setdefault(part.plastic or kit.design.file.material, []).extend(
-            [part] * kit.quantities[part]
-        )
+        by_material.setdefault(kit.plastic_of(part).name, []).extend([part] * kit.quantities[part])
     return {
         f"{material}-{number}": plate
         for material, parts in by_material.items()

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Kind, Part
 
 from strandbeest.cad import cq, solid
-from strandbeest.design.design import Design
 from strandbeest.errors import CheckError
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.mass.inertia import Inertia
@@ -28,19 +27,22 @@ class Made:
 
 
 def make_solids(kit: Kit) -> dict[Part, Made]:
-    return {part: make_solid(part, kit.design) for part in kit.quantities}
+    return {part: make_solid(part, kit) for part in kit.quantities}
 
 
-def make_solid(part: Part, design: Design) -> Made:
+def make_solid(part: Part, kit: Kit) -> Made:
+    design = kit.design
     shape = solid(part)
     if not shape.isValid():
         raise CheckError(
             f"CadQuery made an invalid solid for {part.name}. A tiny change to the design should cure it."
         )
-    to_print = solid(part, design.file.print.hole_compensation) if part.kind == "printed" else None
+    to_print = (
+        solid(part, design.file.print.hole_compensation) if part.kind is Kind.PRINTED else None
+    )
     return Made(
         shape,
-        as_made(part, volume_of(shape), design.file.print, design.file.material),
+        as_made(part, volume_of(shape), design.file.print, kit.plastic_of(part)),
         mesh_of(shape, part.name, 0.02, 0.5),
         to_print,
     )

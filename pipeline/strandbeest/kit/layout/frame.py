@@ -1,102 +1,127 @@
-"""The frame: plates threaded on rods that run through the whole machine, with the deck and motors in the middle."""
+"""The frame: plates on rods that run through the whole machine, round the deck and the motors."""
 
 from strandbeest_parts import crank, deck, hardware, motor, plate
-from strandbeest_parts.spacer import tube
+from strandbeest_parts.part import Family
+from strandbeest_parts.spacer import LOOSE_BORE_MM, tube
 
-from strandbeest.design.design import SCREW_MM, Design
-from strandbeest.kit.kit import Body, Fastener, Piece, Pieces
+from strandbeest.design.design import Design
+from strandbeest.kit.axes import CRANK_AXIS, PivotRod, Rod, TieRod
+from strandbeest.kit.bodies import Body
+from strandbeest.kit.kit import Piece
+from strandbeest.kit.layout.pieces import Pieces
 from strandbeest.kit.layout.stations import Stations
 from strandbeest.kit.plan.plan import Plan, motor_case
 from strandbeest.kit.plan.stack import Spacing, end_float, gaps_between
 from strandbeest.linkage.definition import AXIS, FRAME
 
-BODY = Body(FRAME)
-_TIES = {"rear tie": -deck.HALF_WIDTH, "front tie": deck.HALF_WIDTH}
+_BODY = Body(FRAME)
+_STOP_PLAY_MM = 0.2
+_AXLE_SHORT_MM = 0.4
+"""Of the last web's far face."""
+_LOAD_LIFT_MM = 0.05
+"""Off the deck, so that their meshes never overlap."""
+_LOAD_END_ROOM_MM = 1.0
 
 
-def rod_places(plan: Plan) -> dict[str, complex]:
-    return plan.pivots | {name: complex(x, plan.tie_height) for name, x in _TIES.items()}
-
-
-def lay_middle(kit: Pieces, design: Design, plan: Plan, stations: Stations) -> dict[str, Piece]:
-    """What both sides share. Returns the rods by name."""
+def lay_middle(kit: Pieces, design: Design, plan: Plan, stations: Stations) -> dict[Rod, Piece]:
+    """Lay what both sides share, and return the rods."""
     length = round(2 * stations.half_deck, 6)
-    kit.lay(deck.deck(plan.deck_underside, plan.tie_height, length), BODY, -length / 2)
+    tray = deck.deck(design.hardware, plan.deck_underside, plan.tie_height, length)
+    kit.lay(tray, _BODY, -length / 2)
     between_motors = length - 2 * (plate.MOTOR_FACE + design.motor.length_mm - plate.THICKNESS)
-    stop = motor.motor_stop(motor_case(design), round(between_motors - 0.2, 3))
-    kit.lay(stop, BODY, -stop.height / 2)
-    floor = plan.deck_underside + deck.WALL + 0.05
-    for name, mass_g in (
-        ("battery", design.file.load.battery_g),
-        ("payload", design.file.load.payload_g),
-    ):
+    stop = motor.motor_stop(motor_case(design), round(between_motors - _STOP_PLAY_MM, 3))
+    kit.lay(stop, _BODY, -stop.height / 2)
+    floor = plan.deck_underside + deck.WALL + _LOAD_LIFT_MM
+    loads = {Family.BATTERY: design.file.load.battery_g, Family.PAYLOAD: design.file.load.payload_g}
+    for family, mass_g in loads.items():
         if mass_g:
-            block = deck.load(name, mass_g, length - 2)
-            kit.lay(block, BODY, -block.height / 2, at=1j * floor)
+            block = deck.load(family, mass_g=mass_g, length=length - 2 * _LOAD_END_ROOM_MM)
+            kit.lay(block, _BODY, -block.height / 2, at=1j * floor)
             floor += block.footprint.bounds[3]
-    rod = hardware.rod(stations.rod_length)
+    rod = hardware.rod(design.hardware, stations.rod_length)
     return {
-        name: kit.lay(rod, BODY, -rod.height / 2, at=at, on=(f"rod {name}",))
-        for name, at in rod_places(plan).items()
+        axis: kit.lay(rod, _BODY, -rod.height / 2, at=at, on=[axis])
+        for axis, at in _rod_places(plan).items()
     }
 
 
 def lay_side_frame(
-    kit: Pieces, spacing: Spacing, stations: Stations, rods: dict[str, Piece]
+    kit: Pieces, spacing: Spacing, stations: Stations, rods: dict[Rod, Piece]
 ) -> None:
     """The legs must be in place already: the spacers fill what they leave of each rod."""
-    design, case = spacing.design, motor_case(spacing.design)
-    places = tuple((name, rod.at) for name, rod in rods.items())
-    on = ("crank axis", *(f"rod {name}" for name in rods))
-    inside = stations.half_deck + plate.THICKNESS
-    gearmotor = motor.motor(design.motor.title, case, design.motor.length_mm, design.motor.mass_g)
-    kit.lay(gearmotor, BODY, inside - plate.MOTOR_FACE - gearmotor.height, on=on[:1])
-    mount = plate.motor_mount(places, case, design.motor.length_mm, design.motor.shaft_diameter_mm)
-    kit.lay(mount, BODY, inside - mount.height, on=on, step=1)
-    bearings = [station for station in stations.along_crank if station.bay is None]
-    plates = [(station.start + spacing.gap, station.end - spacing.gap) for station in bearings]
-    for station in bearings:
-        middle = plate.bearing_plate(
-            places, crank.PIN_DIAMETER + design.hole_clearances[FRAME, AXIS]
-        )
-        kit.lay(middle, BODY, station.start + spacing.gap, on=on, step=station.step)
-    axle = spacing.gap + crank.WEB_THICKNESS - 0.4
-    kit.lay(
-        plate.outer_plate(places, axle),
-        BODY,
-        stations.outer_plate - axle,
-        on=on,
-        step=stations.last_step,
-    )
+    _lay_plates(kit, spacing, stations, rods)
+    for axis, rod in rods.items():
+        _fill_rod(kit, spacing, stations, axis, rod.at)
+        _lay_nut(kit, spacing.design, stations, axis, rod)
 
-    for name, rod in rods.items():
-        axis, at = f"rod {name}", rod.at
-        stack_float = 0 if name in _TIES else end_float(design.fits_at(name.rstrip("'")))
-        for start, end, slack in gaps_between(
-            inside, plates + kit.taken(axis, "link"), stations.outer_plate, stack_float
-        ):
-            if name in _TIES:
-                # Pillars are clamped tight and set the frame's width. On a pivot rod the links must stay free.
-                filling = iter(
-                    [(tube("pillar", deck.EYE, SCREW_MM + 0.4, round(end - start, 2)), start)]
-                )
-            else:
-                filling = spacing.fill(start, end, slack)
-            for part, out in filling:
-                step = next(
-                    (each.step for each in stations.along_crank if each.end > end),
-                    stations.last_step,
-                )
-                kit.lay(part, BODY, out, at=at, on=(axis,), step=step)
-        out, step = stations.outer_plate + plate.THICKNESS, stations.last_step
-        kit.lay(hardware.washer(), BODY, out, at=at, on=(axis,), step=step)
-        nut = kit.lay(
-            hardware.nut(),
-            BODY,
-            out + hardware.WASHER_THICKNESS,
-            at=at,
-            z_outward=True,
-            on=(axis,),
-            step=step,
-        )
-        kit.fasteners.append(Fastener(axis, rod, nut))
+
+def _rod_places(plan: Plan) -> dict[Rod, complex]:
+    places: dict[Rod, complex] = dict(plan.pivots.items())
+    places[TieRod(is_front=False)] = complex(-deck.HALF_WIDTH, plan.tie_height)
+    places[TieRod(is_front=True)] = complex(deck.HALF_WIDTH, plan.tie_height)
+    return places
+
+
+def _lay_plates(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict[Rod, Piece]) -> None:
+    design = spacing.design
+    sizes = design.hardware
+    case = motor_case(design)
+    places = tuple((axis.label, rod.at) for axis, rod in rods.items())
+    through = [CRANK_AXIS, *rods]
+    inside = stations.half_deck + plate.THICKNESS
+
+    gearmotor = motor.motor(
+        design.motor.title, case, length=design.motor.length_mm, mass_g=design.motor.mass_g
+    )
+    kit.lay(gearmotor, _BODY, inside - plate.MOTOR_FACE - gearmotor.height, on=[CRANK_AXIS])
+    mount = plate.motor_mount(
+        sizes,
+        places,
+        case,
+        motor_length=design.motor.length_mm,
+        shaft_diameter=design.motor.shaft_diameter_mm,
+    )
+    kit.lay(mount, _BODY, inside - mount.height, on=through)
+
+    for station in stations.bearings:
+        bore = crank.PIN_DIAMETER + design.hole_clearances[FRAME, AXIS]
+        middle = plate.bearing_plate(sizes, places, bore)
+        kit.lay(middle, _BODY, station.start + spacing.gap, on=through, stage=station.stage)
+
+    axle = spacing.gap + crank.WEB_THICKNESS - _AXLE_SHORT_MM
+    outer = plate.outer_plate(sizes, places, axle)
+    kit.lay(outer, _BODY, stations.outer_plate - axle, on=through, stage=stations.closing)
+
+
+def _fill_rod(kit: Pieces, spacing: Spacing, stations: Stations, axis: Rod, at: complex) -> None:
+    """Pillars are clamped tight and set the frame's width. On a pivot rod the links stay free."""
+    design = spacing.design
+    inside = stations.half_deck + plate.THICKNESS
+    taken = [(each.start + spacing.gap, each.end - spacing.gap) for each in stations.bearings]
+    taken += kit.links_on(axis)
+    stack_float = end_float(design.fits_at(axis.pin)) if isinstance(axis, PivotRod) else 0
+    for start, end, slack in gaps_between(inside, taken, stations.outer_plate, stack_float):
+        if isinstance(axis, PivotRod):
+            filling = list(spacing.fill(start, end, slack))
+        else:
+            bore = design.hardware.thread.diameter + LOOSE_BORE_MM
+            pillar = tube(Family.PILLAR, outside=deck.EYE, bore=bore, length=round(end - start, 2))
+            filling = [(pillar, start)]
+        for part, out in filling:
+            kit.lay(part, _BODY, out, at=at, on=[axis], stage=stations.stage_that_covers(end))
+
+
+def _lay_nut(kit: Pieces, design: Design, stations: Stations, axis: Rod, rod: Piece) -> None:
+    sizes = design.hardware
+    out = stations.outer_plate + plate.THICKNESS
+    kit.lay(hardware.washer(sizes), _BODY, out, at=rod.at, on=[axis], stage=stations.closing)
+    nut = kit.lay(
+        hardware.nut(sizes),
+        _BODY,
+        out + sizes.washer.thickness,
+        at=rod.at,
+        z_outward=True,
+        on=[axis],
+        stage=stations.closing,
+    )
+    kit.fasten(axis, rod, nut)

@@ -3,12 +3,16 @@
 from dataclasses import replace
 
 from strandbeest_parts.link import link
+from strandbeest_parts.part import Part
 
 from strandbeest.design.design import Design
-from strandbeest.kit.kit import Body, Kit, Piece, Pieces
+from strandbeest.kit.bodies import Body, Side
+from strandbeest.kit.kit import Fastener, Kit, Piece
 from strandbeest.kit.layout.crankshaft import lay_crankshaft
 from strandbeest.kit.layout.frame import lay_middle, lay_side_frame
-from strandbeest.kit.layout.legs import lay_legs
+from strandbeest.kit.layout.legs import lay_leg, legs_at
+from strandbeest.kit.layout.pieces import Pieces
+from strandbeest.kit.layout.shoes import shoes_for
 from strandbeest.kit.layout.stations import find_stations
 from strandbeest.kit.plan.plan import Plan
 from strandbeest.kit.plan.shapes import eyes
@@ -16,47 +20,59 @@ from strandbeest.kit.plan.stack import Spacing
 
 
 def lay_out(design: Design, plan: Plan) -> Kit:
-    spacing, size = Spacing(design), design.file.links
-    links = {
-        name: link(
-            name,
-            tuple(eyes(design, name, plan.pins[name]).items()),
-            bars,
-            size.width,
-            size.thickness,
-        )
-        for name, bars in plan.bars.items()
-    }
+    spacing = Spacing(design)
+    links = {name: _link(design, plan, name) for name in plan.bars}
     stations = find_stations(design, spacing, plan)
-    middle, left = Pieces(), Pieces()
+    shoes = shoes_for(design, links)
+
+    middle = Pieces()
     rods = lay_middle(middle, design, plan, stations)
-    for bay in stations.bays:
-        lay_legs(left, spacing, plan, links, bay)
+    left = Pieces()
+    for bays_before, bay in enumerate(stations.bays):
+        for leg in legs_at(design.linkage, bay, bays_before):
+            lay_leg(left, spacing, plan, bay, leg, links=links, shoes=shoes)
     lay_crankshaft(left, spacing, stations)
     lay_side_frame(left, spacing, stations, rods)
+    right = _mirrored(left)
 
+    pieces = (*middle.pieces, *left.pieces, *right.pieces)
+    return Kit(design, plan, pieces, fasteners=(*left.fasteners, *right.fasteners))
+
+
+def _link(design: Design, plan: Plan, name: str) -> Part:
+    pins = tuple(eyes(design, name, plan.pins[name]).items())
+    size = design.file.links
+    return link(name, pins, plan.bars[name], width=size.width, thickness=size.thickness)
+
+
+def _mirrored(left: Pieces) -> Pieces:
     bodies = {
-        body: replace(body, side=body.side and "right")
+        body: replace(body, side=Side.RIGHT) if body.side else body
         for body in {piece.body for piece in left.pieces}
     }
-    right = {piece: _on_the_right(piece, bodies) for piece in left.pieces}
-    fasteners = [replace(each, name=f"left {each.name}") for each in left.fasteners]
-    fasteners += [
-        replace(
-            each,
-            name=f"right {each.name}",
-            screw=right.get(each.screw, each.screw),
-            nut=right[each.nut],
+    twins = {piece: _on_the_right(piece, bodies[piece.body]) for piece in left.pieces}
+    fasteners = [
+        Fastener(
+            Side.RIGHT,
+            each.axis,
+            screw=twins.get(each.screw, each.screw),  # a rod serves both sides
+            nut=twins[each.nut],
+            nut_is_captive=each.nut_is_captive,
         )
         for each in left.fasteners
     ]
-    return Kit(design, plan, (*middle.pieces, *left.pieces, *right.values()), tuple(fasteners))
+    return Pieces(list(twins.values()), fasteners)
 
 
-def _on_the_right(piece: Piece, bodies: dict[Body, Body]) -> Piece:
-    """The mirror image, reached by a real rotation: a flat part slides across, and any other is turned over."""
-    part, w, turn, flipped = piece.part, -piece.w_at(piece.part.height), piece.turn, piece.flipped
+def _on_the_right(piece: Piece, body: Body) -> Piece:
+    """The mirror image, by a real motion: a flat part slides across, and any other is turned over."""
+    part = piece.part
+    w = -piece.w_at(part.height)
+    turn = piece.turn
+    flipped = piece.flipped
     if not part.is_flat:
         part, twist = part.mirror_image
-        w, turn, flipped = -piece.w, turn * twist, not flipped
-    return Piece(part, bodies[piece.body], w, piece.at, turn, flipped, piece.axes, piece.step)
+        w = -piece.w
+        turn *= twist
+        flipped = not flipped
+    return Piece(part, body, w, piece.at, turn, flipped, axes=piece.axes, stage=piece.stage)

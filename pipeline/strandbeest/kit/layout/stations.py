@@ -3,36 +3,48 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-from strandbeest_parts import crank, hardware, plate
+from strandbeest_parts import crank, plate
 
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.axes import CRANK_AXIS, CrankAxis, CrankPin
+from strandbeest.kit.order import Stage, Work
 from strandbeest.kit.plan.plan import Plan
 from strandbeest.kit.plan.stack import Spacing
 
 _MOST_PINS_UNSUPPORTED = 2
-ROD_END_MM = hardware.WASHER_THICKNESS + hardware.NUT_HEIGHT + hardware.TIP
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
 class Station:
     """The room between two webs: a bay of legs on a crank pin, or a bearing on the axis."""
 
+    number: int
+    """From 1, outward from the motor."""
+    axis: CrankAxis | CrankPin
     start: float
     width: float
     phase_deg: float
     radius: float
-    bay: int | None
-    step: int
 
     @property
     def end(self) -> float:
         return self.start + self.width
 
     @property
-    def axis(self) -> str:
-        return "crank axis" if self.bay is None else f"crank pin {self.bay + 1}"
+    def is_bearing(self) -> bool:
+        return self.axis == CRANK_AXIS
+
+    @property
+    def stage(self) -> Stage:
+        """When its legs or its plate go on."""
+        return Stage(self.number, Work.BEARING if self.is_bearing else Work.HANG)
+
+    @property
+    def web_stage(self) -> Stage:
+        """When the web beyond it goes on, whose pin passes through it."""
+        return Stage(self.number, Work.WEB)
 
 
 @dataclass(frozen=True)
@@ -44,63 +56,82 @@ class Stations:
 
     @property
     def bays(self) -> list[Station]:
-        return [station for station in self.along_crank if station.bay is not None]
+        return [station for station in self.along_crank if not station.is_bearing]
 
     @property
-    def last_step(self) -> int:
-        return self.along_crank[-1].step + 2
+    def bearings(self) -> list[Station]:
+        return [station for station in self.along_crank if station.is_bearing]
+
+    @property
+    def closing(self) -> Stage:
+        return Stage(len(self.along_crank), Work.CLOSE)
+
+    def stage_that_covers(self, out: float) -> Stage:
+        """A spacer on a rod goes on with whatever will lie just beyond it."""
+        return next((each.stage for each in self.along_crank if each.end > out), self.closing)
 
 
 def find_stations(design: Design, spacing: Spacing, plan: Plan) -> Stations:
     """The deck takes up the slack, so that the rods come to a round length."""
     order = _order(design, plan.crank_radius)
-    widths = [
-        plate.THICKNESS + 2 * spacing.gap if bay is None else spacing.bottom(plan.layering.count)
-        for bay, _ in order
-    ]
-    side = (
-        2 * (plate.THICKNESS + spacing.gap)
-        + sum(widths)
-        + crank.WEB_THICKNESS * (len(order) + 1)
-        + ROD_END_MM
-    )
-    motors = 2 * (
-        plate.MOTOR_FACE + design.motor.length_mm + design.motor.rear_room_mm - plate.THICKNESS
-    )
-    rod = hardware.ROD_STEP * math.ceil(
-        (2 * side + max(motors, plan.shortest_deck)) / hardware.ROD_STEP - 1e-9
-    )
-    if rod > hardware.LONGEST_ROD:
-        raise AssemblyError(
-            f"The walker would be {rod} mm wide, and rods come in 1 m. Lower links.thickness or legs."
-        )
-    half_deck = rod / 2 - side
-    stations, out = [], half_deck + plate.THICKNESS + spacing.gap + crank.WEB_THICKNESS
-    for index, ((bay, phase), width) in enumerate(zip(order, widths, strict=True)):
+    bearing_width = plate.THICKNESS + 2 * spacing.gap
+    bay_width = spacing.bottom(plan.layering.count)
+    widths = [bearing_width if axis == CRANK_AXIS else bay_width for axis, _ in order]
+    sizes = design.hardware
+    rod_end = sizes.washer.thickness + sizes.nut.height + sizes.tip
+    webs = crank.WEB_THICKNESS * (len(order) + 1)
+    side = 2 * (plate.THICKNESS + spacing.gap) + sum(widths) + webs + rod_end
+    rod_length = _rod_length(design, plan, side)
+    half_deck = rod_length / 2 - side
+
+    stations = []
+    out = half_deck + plate.THICKNESS + spacing.gap + crank.WEB_THICKNESS
+    for number, ((axis, phase_deg), width) in enumerate(zip(order, widths, strict=True), 1):
+        radius = 0 if axis == CRANK_AXIS else plan.crank_radius
         stations.append(
-            Station(
-                out, width, phase, 0 if bay is None else plan.crank_radius, bay, step=3 + 2 * index
-            )
+            Station(number, axis, start=out, width=width, phase_deg=phase_deg, radius=radius)
         )
         out += width + crank.WEB_THICKNESS
-    return Stations(half_deck, tuple(stations), out + spacing.gap, rod)
+    return Stations(
+        half_deck, tuple(stations), outer_plate=out + spacing.gap, rod_length=rod_length
+    )
 
 
-def _order(design: Design, radius: float) -> list[tuple[int | None, float]]:
-    """Bays, with a bearing after every second one, and between pins too close together to share a web."""
-    phases = design.pin_phases_deg
+def _rod_length(design: Design, plan: Plan, side: float) -> int:
+    motor = design.motor
+    stock = design.hardware.rod
+    motors = 2 * (plate.MOTOR_FACE + motor.length_mm + motor.rear_room_mm - plate.THICKNESS)
+    needed = 2 * side + max(motors, plan.shortest_deck)
+    length = stock.length_step * math.ceil(needed / stock.length_step - _ROUNDING)
+    if length > stock.longest:
+        raise AssemblyError(
+            f"The walker would be {length} mm wide, and rods come in {stock.longest / 1000:g} m. "
+            "Lower links.thickness or legs."
+        )
+    return length
+
+
+def _order(design: Design, radius: float) -> list[tuple[CrankAxis | CrankPin, float]]:
+    """Each station's axis and phase.
+
+    A bearing follows every second bay, and parts pins that are too close together to share a web.
+    """
     if radius < crank.NEAREST_PINS:
         raise AssemblyError(
-            f"lengths.{design.linkage.crank} at scale = {design.file.scale:g} is {radius:g} mm, too short for the "
-            f"crank's pin to clear its axis. It needs at least {crank.NEAREST_PINS} mm."
+            f"lengths.{design.linkage.crank} at scale = {design.file.scale:g} is {radius:g} mm, "
+            "too short for the crank's pin to clear its axis. "
+            f"It needs at least {crank.NEAREST_PINS} mm."
         )
-    order: list[tuple[int | None, float]] = []
+    order: list[tuple[CrankAxis | CrankPin, float]] = []
     unsupported = 0
-    for bay, phase in enumerate(phases):
-        chord = 2 * radius * abs(np.sin(np.radians(phase - phases[bay - 1]) / 2))
-        if unsupported == _MOST_PINS_UNSUPPORTED or (bay and chord < crank.NEAREST_PINS):
-            order.append((None, phases[bay - 1]))
+    phases = design.pin_phases_deg
+    for index, phase in enumerate(phases):
+        before = phases[index - 1]
+        chord = 2 * radius * abs(math.sin(math.radians(phase - before) / 2))
+        is_crowded = index > 0 and chord < crank.NEAREST_PINS
+        if unsupported == _MOST_PINS_UNSUPPORTED or is_crowded:
+            order.append((CRANK_AXIS, before))
             unsupported = 0
-        order.append((bay, phase))
+        order.append((CrankPin(index + 1), phase))
         unsupported += 1
     return order

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 import shapely
-from strandbeest_parts.part import Part, Prism
+from strandbeest_parts.part import Kind, Part, Prism
 
-from strandbeest.design.catalogue import PLASTICS
+from strandbeest.catalogue.plastics import Plastic
 from strandbeest.design.schema import Printing
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.mass.inertia import NOTHING, Inertia, prism_inertia
@@ -23,14 +23,14 @@ _BRIDGE_MM = 0.38
 """The first solid layer over the core is a bridge, and is this thick whatever the layer height."""
 
 
-def as_made(part: Part, volume: Inertia, printing: Printing, plastic_name: str) -> Inertia:
+def as_made(part: Part, volume: Inertia, printing: Printing, plastic: Plastic) -> Inertia:
     """`volume` is the part's solid at unit density. A bought part has its listed mass spread evenly through it."""
-    if part.kind != "printed":
+    if part.kind is not Kind.PRINTED:
         return volume * (part.mass_g / volume.mass)
     core = sum(map(prism_inertia, sparse_core(part, printing)), NOTHING)
-    plastic = volume + core * (printing.infill - 1)
-    density_g_mm3 = PLASTICS[part.plastic or plastic_name].density_g_cm3 / 1000
-    return plastic * ((1 - _never_laid_mm3(part, printing) / plastic.mass) * density_g_mm3)
+    laid = volume + core * (printing.infill - 1)
+    density_g_mm3 = plastic.density_g_cm3 / 1000
+    return laid * ((1 - _never_laid_mm3(part, printing) / laid.mass) * density_g_mm3)
 
 
 def _rounding_mm(printing: Printing) -> float:
@@ -49,14 +49,14 @@ def _never_laid_mm3(part: Part, printing: Printing) -> float:
 
 def outline_inertias(kit: Kit) -> dict[Part, Inertia]:
     return {
-        part: _from_outlines(part, kit.design.file.print, kit.design.file.material)
+        part: _from_outlines(part, kit.design.file.print, kit.plastic_of(part))
         for part in kit.quantities
     }
 
 
 @lru_cache(maxsize=2048)
-def _from_outlines(part: Part, printing: Printing, plastic_name: str) -> Inertia:
-    return as_made(part, outline_volume(part), printing, plastic_name)
+def _from_outlines(part: Part, printing: Printing, plastic: Plastic) -> Inertia:
+    return as_made(part, outline_volume(part), printing, plastic)
 
 
 def outline_volume(part: Part) -> Inertia:

@@ -35,6 +35,9 @@ class Layering:
     heads_inward: dict[str, bool]
     """For each screw, whether its head is on the side of layer 0."""
 
+    def layer_of(self, link: str, turned_over: bool = False) -> int:
+        return self.count - 1 - self.layers[link] if turned_over else self.layers[link]
+
 
 @dataclass(frozen=True)
 class _Way:

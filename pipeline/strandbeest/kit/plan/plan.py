@@ -3,15 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations_with_replacement, product
+from typing import TypeVar
 
 import numpy as np
 import shapely
-from strandbeest_parts import crank, deck, hardware, motor, plate
+from strandbeest_parts import crank, deck, motor, plate
 from strandbeest_parts.link import Bar
 
 from strandbeest.arrays import Floats
 from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.axes import PivotRod
 from strandbeest.kit.plan.capsules import Capsules
 from strandbeest.kit.plan.clearance import (
     SAFE_GAP_MM,
@@ -27,6 +29,8 @@ from strandbeest.kit.plan.stack import Spacing
 from strandbeest.linkage.definition import CRANK, CRANK_PIN
 from strandbeest.linkage.jam import require_room_for_play
 
+Key = TypeVar("Key")
+
 _ROOM_MM = 1.5
 _DECK_MM = (80.0, 170.0)
 """Room for a battery and a controller; and, since it prints standing, what a small printer can reach."""
@@ -40,7 +44,7 @@ class Plan:
 
     pins: dict[str, dict[str, complex]]
     """Each link's, in its own frame."""
-    pivots: dict[str, complex]
+    pivots: dict[PivotRod, complex]
     crank_radius: float
     bars: dict[str, tuple[Bar, ...]]
     layering: Layering
@@ -54,7 +58,7 @@ class Plan:
         def near(value: float) -> float:
             return grain * round(value / grain)
 
-        def snapped(places: dict[str, complex]) -> dict[str, complex]:
+        def snapped(places: dict[Key, complex]) -> dict[Key, complex]:
             return {pin: complex(near(at.real), near(at.imag)) for pin, at in places.items()}
 
         return replace(
@@ -114,7 +118,8 @@ def _clashes(design: Design, gaps: dict[tuple[str, str, bool], Gap], angles: Flo
             one, other = (
                 f"link {name}" if name in linkage.links else name for name in (first, second)
             )
-            where = f"{' of the opposite leg' * mirrored} at a crank angle of {np.degrees(angles[gap.angle_index]):.0f}°"
+            whose = " of the opposite leg" if mirrored else ""
+            where = f"{whose} at a crank angle of {np.degrees(angles[gap.angle_index]):.0f}°"
             found.append((second in linkage.links, mirrored, f"{one} meets {other}{where}"))
     return [text for *_, text in sorted(found)]
 
@@ -133,7 +138,7 @@ def _leg_capsules(
     }
     for pin in linkage.screw_pins:
         rows = {
-            link: disc_rows(pins[link][pin], hardware.WASHER_DIAMETER)
+            link: disc_rows(pins[link][pin], design.hardware.washer.diameter)
             for link in linkage.bodies_with(pin)
         }
         leg[screw(pin)] = [Capsules(each, tracks[link]) for link, each in rows.items()]
@@ -173,7 +178,7 @@ def motor_case(design: Design) -> shapely.Polygon:
 def _deck_underside(design: Design) -> float:
     """As low as it can hang: over the motors, and over any pivot rod that runs beneath it."""
     rods = [
-        at.imag + hardware.SCREW_DIAMETER
+        at.imag + design.hardware.thread.diameter
         for at in pivots(design).values()
         if abs(at.real) < deck.HALF_WIDTH + 7
     ]

@@ -4,28 +4,31 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
-from strandbeest_parts import crank, hardware
+from strandbeest_parts import crank
 from strandbeest_parts.link import Bar, Eye
 from strandbeest_parts.outline import bow
 
 from strandbeest.arrays import Floats, Points
-from strandbeest.design.design import SCREW_MM, Design
+from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.axes import PivotRod
 from strandbeest.kit.plan.capsules import Capsules
 from strandbeest.kit.plan.clearance import WANTED_GAP_MM, Gap, Track
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
 
 _BOSS_WALL_MM = 2.4
 _BOW_PIECES = 12
+_SAME_PLACE_MM = 1e-6
 
 
-def pivots(design: Design) -> dict[str, complex]:
-    """Where the pivot rods run. A mirrored leg's are marked with a prime, unless both legs share one."""
-    places = {pin: complex(design.turn.pins[pin][0]) for pin in design.linkage.pivots}
+def pivots(design: Design) -> dict[PivotRod, complex]:
+    """Where the pivot rods run. A mirrored leg has its own, unless one is there already."""
+    places = {PivotRod(pin): complex(design.turn.pins[pin][0]) for pin in design.linkage.pivots}
     if design.linkage.mirrored:
-        for pin, at in list(places.items()):
-            if min(abs(-at.conjugate() - other) for other in places.values()) > 1e-6:
-                places[f"{pin}'"] = -at.conjugate()
+        for rod, at in list(places.items()):
+            image = -at.conjugate()
+            if min(abs(image - other) for other in places.values()) > _SAME_PLACE_MM:
+                places[PivotRod(rod.pin, is_mirrored=True)] = image
     return places
 
 
@@ -38,7 +41,9 @@ def eyes(design: Design, name: str, places: Mapping[str, complex]) -> dict[str, 
             0.0,
         )
         if clearance:
-            hole = clearance + (crank.PIN_DIAMETER if pin == CRANK_PIN else SCREW_MM)
+            hole = clearance + (
+                crank.PIN_DIAMETER if pin == CRANK_PIN else design.hardware.thread.diameter
+            )
         if pin == CRANK_PIN:
             outside = max(outside, hole + 2 * _BOSS_WALL_MM)
         is_foot = pin in design.linkage.soles_on(name)
@@ -91,9 +96,11 @@ def choose_bars(
 ) -> tuple[Bar, ...]:
     """Bars between neighbouring pins, each bowed as little as it can be. One that cannot pass is left out."""
     obstacles = {
-        f"pivot rod {pin}": Capsules(disc_rows(at, hardware.WASHER_DIAMETER), tracks[FRAME])
-        for pin, at in pivots(design).items()
-        if pin not in places
+        f"pivot {rod.label}": Capsules(
+            disc_rows(at, design.hardware.washer.diameter), tracks[FRAME]
+        )
+        for rod, at in pivots(design).items()
+        if rod.is_mirrored or rod.pin not in places
     }
     if CRANK_PIN not in places:
         obstacles["the crank pin"] = Capsules(

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from strandbeest_parts import crank, hardware
-from strandbeest_parts.part import Part
-from strandbeest_parts.spacer import tube
+from strandbeest_parts.part import Family, Part
+from strandbeest_parts.sizes import Screw
+from strandbeest_parts.spacer import LOOSE_BORE_MM, tube
 
-from strandbeest.design.design import SCREW_MM, Design, Fit
+from strandbeest.design.choices import LINKAGE
+from strandbeest.design.design import Design, Fit
 from strandbeest.errors import AssemblyError
 
 RUNNING_GAP_MM = 0.1
@@ -36,10 +38,7 @@ class ScrewStack:
     head: float
     nut: float
     length: int
-
-    @property
-    def tip(self) -> float:
-        return self.head + hardware.HEAD_HEIGHT + self.length
+    tip: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class Spacing:
     @cached_property
     def _key(self) -> tuple[object, ...]:
         return (
-            self.design.linkage_text,
+            self.design.chosen[LINKAGE.key].text,
             self.thickness,
             self.gap,
             *(fit.axial_play_mm for fit in self.design.fits.values()),
@@ -75,7 +74,7 @@ class Spacing:
         If a shim of whole layers would fit it loosely, it is rounded up to suit the next.
         """
         least = max(
-            hardware.WASHER_THICKNESS + self.largest_float / 2,
+            self._washer_thickness + self.largest_float / 2,
             self.largest_float + AXIAL_SAFE_GAP_MM,
         )
         layer = self.design.file.print.layer_height
@@ -85,6 +84,10 @@ class Spacing:
     @property
     def thickness(self) -> float:
         return self.design.file.links.thickness
+
+    @property
+    def _washer_thickness(self) -> float:
+        return self.design.hardware.washer.thickness
 
     def bottom(self, layer: int) -> float:
         """Of a layer. For one past the last, that is the bay's whole width."""
@@ -105,20 +108,24 @@ class Spacing:
         solid = len(layers) * self.thickness + sum(
             part.height for part, _ in self.between_links(pin, layers)
         )
-        nut = (
-            max(end, start + solid + end_float(self.design.fits_at(pin)))
-            + hardware.WASHER_THICKNESS
+        nut = max(end, start + solid + end_float(self.design.fits_at(pin))) + self._washer_thickness
+        sizes = self.design.hardware
+        length = stock_length(sizes.screw, nut + sizes.nut.height + sizes.tip - start, f"Pin {pin}")
+        head = start - sizes.screw.head_height
+        return ScrewStack(
+            head=head, nut=nut, length=length, tip=head + sizes.screw.head_height + length
         )
-        length = stock_length(nut + hardware.NUT_HEIGHT + hardware.TIP - start, f"Pin {pin}")
-        return ScrewStack(start - hardware.HEAD_HEIGHT, nut, length)
 
     def fill(self, start: float, end: float, slack: float) -> Stacked:
         """Washers in a narrow gap on an M3 screw or rod, and a printed spacer in a wide one."""
-        count = _floor(end - start - slack, hardware.WASHER_THICKNESS) / hardware.WASHER_THICKNESS
+        count = _floor(end - start - slack, self._washer_thickness) / self._washer_thickness
         if count <= _MOST_WASHERS:
-            return _centred([hardware.washer()] * round(count), start, end)
+            return _centred([hardware.washer(self.design.hardware)] * round(count), start, end)
         spacer = tube(
-            "spacer", hardware.WASHER_DIAMETER, SCREW_MM + 0.4, _floor(end - start - slack, 0.05)
+            Family.SPACER,
+            outside=self.design.hardware.washer.diameter,
+            bore=self.design.hardware.thread.diameter + LOOSE_BORE_MM,
+            length=_floor(end - start - slack, 0.05),
         )
         return _centred([spacer], start, end)
 
@@ -126,7 +133,7 @@ class Spacing:
         """M3 washers do not fit the crank's pins, so these shims are printed, in whole layers."""
         length = _floor(end - start - slack, self.design.file.print.layer_height)
         shims = (
-            [tube("shim", crank.WEB_WIDTH - 0.4, crank.PIN_DIAMETER + 0.4, length)]
+            [tube(Family.SHIM, crank.WEB_WIDTH - 0.4, crank.PIN_DIAMETER + LOOSE_BORE_MM, length)]
             if length > 0
             else []
         )
@@ -145,12 +152,12 @@ def gaps_between(
     return list(zip(faces[::2], faces[1::2], slacks, strict=True))
 
 
-def stock_length(needed: float, where: str) -> int:
-    for length in hardware.SCREW_LENGTHS:
+def stock_length(screw: Screw, needed: float, where: str) -> int:
+    for length in screw.lengths:
         if length >= needed - 1e-9:
             return length
     raise AssemblyError(
-        f"{where} needs a screw of {needed:.0f} mm, and M3 stock ends at {hardware.SCREW_LENGTHS[-1]}. "
+        f"{where} needs a screw of {needed:.0f} mm, and M3 stock ends at {screw.lengths[-1]}. "
         "Lower links.thickness or the joints' axial_play."
     )
 

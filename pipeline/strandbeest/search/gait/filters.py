@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strandbeest.arrays import Floats, Points
+from strandbeest.arrays import Points
 from strandbeest.robot.kinematics import Pose
-from strandbeest.sim.forces import foot_slides
+from strandbeest.sim.forces import foot_depths, foot_slides
 from strandbeest.sim.rollout import Rollout
 
 SETTLING_CYCLES, MEASURED_CYCLES = 4, 4
@@ -51,7 +51,7 @@ def gait_figures(
         centre[:, 0] + 1j * centre[:, 1], first, round(per_cycle), turn_radius_m
     )
     ground = whole.terrain.surface(centre[:, 0], centre[:, 1])[0] if whole.terrain else 0
-    heights = foot_heights(rollout)
+    heights = -foot_depths(rollout)
     down = heights <= 0
     return {
         "speed_m_s": forward / (MEASURED_CYCLES * period_s),
@@ -81,17 +81,6 @@ def stability_error(rollout: Rollout, per_cycle: float) -> float:
     return float(np.sqrt(np.mean((later - poses[:, : later.shape[1]]) ** 2)))
 
 
-def foot_heights(rollout: Rollout) -> Floats:
-    """(foot, sample): of each sole above the ground."""
-    heights = []
-    for foot in rollout.robot.feet:
-        x, y, z = rollout.poses[foot.body].point(foot.centre).T
-        heights.append(
-            z - foot.radius - (rollout.terrain.surface(x, y)[0] if rollout.terrain else 0)
-        )
-    return np.array(heights)
-
-
 def _progress(
     track: Points, first: int, per_cycle: int, radius: float | None
 ) -> tuple[float, float]:
@@ -111,7 +100,7 @@ def _clearance(rollout: Rollout) -> float:
     robot, lowest = rollout.robot, 1e3
     for body in robot.bodies:
         pose: Pose = rollout.poses[body.name]
-        may_touch = body.frictionless or any(foot.body == body.name for foot in robot.feet)
+        may_touch = not body.friction or any(foot.body == body.name for foot in robot.feet)
         for shape in (each for each in body.colliders if each.kind == "capsule" and not may_touch):
             for end in (-0.5, 0.5):
                 tip = shape.body_from_shape[:3] @ (0, 0, end * shape.size[1], 1)

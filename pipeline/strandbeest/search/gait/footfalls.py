@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from strandbeest.report.plots import COLOURS, plot_bytes
-from strandbeest.search.gait.filters import SETTLING_CYCLES, foot_heights
+from strandbeest.search.gait.filters import SETTLING_CYCLES
+from strandbeest.sim.forces import foot_depths
 from strandbeest.sim.rollout import Rollout
 
 
@@ -14,7 +15,7 @@ def footfall_png(rollout: Rollout, period_s: float) -> bytes:
     shown = rollout.time >= SETTLING_CYCLES * period_s
     names = [foot.body.removesuffix("_lower").replace("_", " ") for foot in rollout.robot.feet]
     for row, (heights, colour) in enumerate(
-        zip(foot_heights(rollout)[:, shown], COLOURS, strict=False)
+        zip(-foot_depths(rollout)[:, shown], COLOURS, strict=False)
     ):
         bars.fill_between(
             rollout.time[shown], row - 0.35, row + 0.35, where=heights <= 0, color=colour, lw=0

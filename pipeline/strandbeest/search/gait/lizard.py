@@ -1,42 +1,38 @@
 """The lizard's gaits: every joint follows a wave, with the right side half a period behind the left."""
 
-import json
-import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from strandbeest.arguments import checked_types
 from strandbeest.arrays import Floats
-from strandbeest.errors import CheckError, DivergedError, InputError
+from strandbeest.errors import (
+    Argument,
+    ArgumentError,
+    CheckError,
+)
 from strandbeest.files.fingerprint import fingerprint
-from strandbeest.files.folder import opened
 from strandbeest.files.spreadsheet import csv_bytes
 from strandbeest.progress import Progress, silent
+from strandbeest.results import AnyPath
+from strandbeest.robot.formats.writers import mjcf
 from strandbeest.robot.lizard import Creature, lizard_robot, load_creature
-from strandbeest.robot.writers import mjcf
 from strandbeest.search.gait.filters import CYCLES, Filters
+from strandbeest.search.gait.result import Headline, LizardGait
 from strandbeest.search.gait.search import Gait, Search
-from strandbeest.search.islands import resumable, spaced
+from strandbeest.search.islands import Rounds, resumable, spaced
 from strandbeest.sim.engines.bullet import has_pybullet
-from strandbeest.sim.engines.servos import follow_in_mujoco, follow_in_pybullet
+from strandbeest.sim.engines.choose import engine_named
+from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.rollout import Rollout
+from strandbeest.sim.run import follow
 
 STEP_S, FINE_STEP_S, PYBULLET_STEP_S = 0.005, 0.002, 0.001
 STEADY_M = 1e-3
 _KEPT_IN_PYBULLET = 0.8
 _MOST_CONFIRMED = 14
-_FILES = (
-    "lizard.xml",
-    "controls.csv",
-    "footfalls.png",
-    "lizard.gif",
-    "viewer.html",
-    "summary.json",
-)
 # A plain trot to start from: each joint's mean and swing in radians, and its phase in turns.
 _TROT = {
     "sweep": (0, 0.35, 0),
@@ -46,6 +42,12 @@ _TROT = {
 }
 
 _robot_of = lru_cache(maxsize=4)(lizard_robot)
+
+
+@lru_cache(maxsize=4)
+def _in_mujoco(creature: Creature, step_s: float) -> Engine:
+    """A search tries thousands of gaits, so the model is compiled once."""
+    return engine_named("mujoco")(_robot_of(creature), step_s=step_s)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,11 @@ class Lizard:
         return max(0.02, 0.02 * round(gait["period_s"] / 0.02))
 
     def controls(self, gait: Gait, step_s: float) -> Floats:
-        """The waves grow from the standing pose over the first period."""
+        """A target for each servo at each step. The waves grow from the standing pose over a period.
+
+        Each is the wanted angle plus the wanted rate times damping over stiffness, so a servo that
+        aims at it gives just the torque that the two errors call for.
+        """
         period, columns = self.period_s(gait), []
         cycles = np.arange(round(CYCLES * period / step_s)) * step_s / period
         for servo in _robot_of(self.creature).servos:
@@ -99,17 +105,19 @@ class Lizard:
     def move(
         self, gait: Gait, step_s: float = STEP_S, engine: str = "mujoco"
     ) -> tuple[Rollout, float]:
-        follow = follow_in_mujoco if engine == "mujoco" else follow_in_pybullet
-        rollout = follow(_robot_of(self.creature), self.controls(gait, step_s), step_s)
-        if not np.isfinite(rollout.samples.base_position).all():
-            raise DivergedError(f"The lizard diverged in {engine}.")
+        commands = self.controls(gait, step_s)
+        if engine == "mujoco":
+            rollout = follow(_in_mujoco(self.creature, step_s), commands)
+        else:
+            with engine_named(engine)(_robot_of(self.creature), step_s=step_s) as started:
+                rollout = follow(started, commands)
         return rollout, self.period_s(gait)
 
 
 @checked_types
 def lizard_gait(
-    out: str | os.PathLike[str] = "lizard",
-    creature: str | os.PathLike[str] | None = None,
+    out: AnyPath | None = "lizard",
+    creature: AnyPath | None = None,
     *,
     budget: int = 5000,
     speed_m_s: float = 1.0,
@@ -119,14 +127,34 @@ def lizard_gait(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> dict[str, Any]:
-    """Search, confirm at a finer step and in PyBullet, write the model and its pictures, and return the summary."""
+) -> LizardGait:
+    """Search for a lizard's steadiest gait, and confirm it at a finer step and in PyBullet.
+
+    Args:
+        out: The folder for its model, controls and pictures. With None nothing is written.
+        creature: A file of its sizes and masses. By default they are the study's.
+        budget: The most runs to try.
+        speed_m_s: The least that it must reach.
+        fastest: Whether to rank by speed instead.
+        turn_radius_m: A circle to follow; negative turns right. By default it goes straight.
+        seed: The same seed gives the same result.
+        jobs: How many workers. By default, one for each core.
+        scheduler: The address of a Dask cluster to run on.
+        progress: Told the stage and the share of it that is done.
+
+    Returns:
+        The gait, with its figures in each engine.
+
+    Raises:
+        InputError: An argument is out of range, no gait passes the filters, or a file is in the way.
+        CheckError: Gaits passed the filters, but none could be confirmed.
+    """
     lizard = Lizard(load_creature(creature), steers=turn_radius_m is not None)
     if not 0 < speed_m_s <= 50:
-        raise InputError(f"--speed {speed_m_s:g}: should be above 0 and at most 50 m/s.")
+        raise ArgumentError.of("speed_m_s", speed_m_s, "should be above 0 and at most 50 m/s.")
     if turn_radius_m is not None and not 0.5 <= abs(turn_radius_m) <= 1000:
-        raise InputError(
-            f"--turn-radius {turn_radius_m:g}: should be 0.5 to 1000 m, and negative to turn right."
+        raise ArgumentError.of(
+            "turn_radius_m", turn_radius_m, "should be 0.5 to 1000 m, and negative to turn right."
         )
     size = lizard.creature.size
     basic = (speed_m_s, 0.6 * lizard.creature.lower_leg.length, 5 if turn_radius_m is None else 20)
@@ -136,50 +164,59 @@ def lizard_gait(
     search = Search(
         lizard, Filters(*basic, *guards), 0.12 if fastest else 0.06, fastest, turn_radius_m
     )
-    identity = fingerprint(repr([search, budget, seed]))
+    wanted = fingerprint(repr([search, budget, seed]))
     with (
-        opened(Path(out), "gait lizard") as folder,
-        resumable(folder.path, identity, jobs, scheduler) as rounds,
+        LizardGait.claimed(out, design=None) as folder,
+        resumable(folder, wanted, jobs, scheduler) as rounds,
     ):
-        folder.require_free(_FILES)
-        ranked, runs = search.ranked(rounds, budget, seed, progress, 2 * _MOST_CONFIRMED + 1)
-        progress("Confirming at a finer step" + " and in PyBullet" * has_pybullet(), 0)
-        gait, checks = _confirmed(
-            search,
-            lizard,
-            [search.gait(np.array(r["point"])) for r in spaced(ranked, _MOST_CONFIRMED)],
+        found = replace(
+            _searched(search, lizard, rounds, budget, seed, progress), fingerprint=wanted
         )
-        rollout, period = lizard.move(gait)
-        summary = search.figures((rollout, period)) | {
-            "filters_passed": True,
-            "runs": runs,
-            **checks,
-        }
-        summary["parameters"] = gait | {"period_s": round(period, 6)}
-        from strandbeest.report.animation import animation_gif
-        from strandbeest.report.pages import run_page
-        from strandbeest.search.gait.footfalls import footfall_png
-
-        rows = {
-            "Speed": f"{summary['speed_m_s']:.3f} m/s",
-            "Period": f"{period:g} s",
-            "Stability error": f"{summary['stability_error_m'] * 1000:.3f} mm",
-        }
-        files = {
-            "lizard.xml": mjcf(rollout.robot, STEP_S).encode(),
-            "controls.csv": csv_bytes(lizard.controls(gait, STEP_S).tolist()),
-            "footfalls.png": footfall_png(rollout, period),
-            "lizard.gif": animation_gif(
-                rollout, rollout.robot, partial(progress, "Drawing the animation")
-            ),
-            "viewer.html": run_page("Lizard", rollout, rollout.robot, rows),
-            "summary.json": json.dumps(summary, indent=2).encode(),
-        }
-        folder.replace(files, identity)
-    return summary
+        found.write_into(folder)
+    return found
 
 
-def _confirmed(search: Search, lizard: Lizard, gaits: list[Gait]) -> tuple[Gait, dict[str, Any]]:
+def _searched(
+    search: Search, lizard: Lizard, rounds: Rounds, budget: int, seed: int, progress: Progress
+) -> LizardGait:
+    ranked, runs = search.ranked(rounds, budget, seed, progress, 2 * _MOST_CONFIRMED + 1)
+    progress("Confirming at a finer step" + " and in PyBullet" * has_pybullet(), 0)
+    gaits = [search.gait(np.array(row["point"])) for row in spaced(ranked, _MOST_CONFIRMED)]
+    gait, fine, in_pybullet = _confirmed(search, lizard, gaits)
+    rollout, period = lizard.move(gait)
+    figures: dict[str, Any] = search.figures((rollout, period))
+    from strandbeest.report.animation import animation_gif
+    from strandbeest.report.pages import run_page
+    from strandbeest.search.gait.footfalls import footfall_png
+
+    rows = {
+        "Speed": f"{figures['speed_m_s']:.3f} m/s",
+        "Period": f"{period:g} s",
+        "Stability error": f"{figures['stability_error_m'] * 1000:.3f} mm",
+    }
+    files = {
+        "lizard.xml": mjcf(rollout.robot, STEP_S).encode(),
+        "controls.csv": csv_bytes(lizard.controls(gait, STEP_S).tolist()),
+        "footfalls.png": footfall_png(rollout, period),
+        "lizard.gif": animation_gif(
+            rollout, rollout.robot, partial(progress, "Drawing the animation")
+        ),
+        "viewer.html": run_page("Lizard", rollout, rollout.robot, rows),
+    }
+    return LizardGait(
+        **figures,
+        filters_passed=not search.filters.shortfalls(figures),
+        parameters=gait | {"period_s": round(period, 6)},
+        runs=runs,
+        at_2_ms=fine,
+        in_pybullet=in_pybullet,
+        files=files,
+    )
+
+
+def _confirmed(
+    search: Search, lizard: Lizard, gaits: list[Gait]
+) -> tuple[Gait, dict[str, float], Headline | None]:
     """The first that is no artefact of one step or engine. Only a plain gait must carry over to PyBullet."""
     filters, is_plain = search.filters, not search.fastest and search.turn_radius_m is None
     reason = ""
@@ -196,15 +233,16 @@ def _confirmed(search: Search, lizard: Lizard, gaits: list[Gait]) -> tuple[Gait,
             reason = "its stability error is over 1 mm"
             continue
         if not has_pybullet():
-            return gait, {"at_2_ms": fine, "in_pybullet": None}
+            return gait, fine, None
         other = search.figures(lizard.move(gait, PYBULLET_STEP_S, "pybullet"))
         if is_plain and Filters(
             _KEPT_IN_PYBULLET * usual["speed_m_s"], filters.lowest_body_m, filters.straightness
         ).shortfalls(other):
             reason = "in PyBullet it is too slow, too low or not straight"
             continue
-        shown = ("speed_m_s", "lowest_body_m", "straightness", "stability_error_m")
-        return gait, {"at_2_ms": fine, "in_pybullet": {name: other[name] for name in shown}}
+        return gait, fine, Headline.of(other)
     raise CheckError(
-        f"Gaits passed the filters, but none could be confirmed. Of the last one tried: {reason}. Raise --budget."
+        f"Gaits passed the filters, but none could be confirmed. Of the last one tried: {reason}. Raise ",
+        Argument("budget"),
+        ".",
     )

@@ -9,7 +9,12 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 
-from strandbeest.errors import InputError, StrandbeestError
+from strandbeest.errors import (
+    Argument,
+    InputError,
+    StrandbeestError,
+    require_between,
+)
 from strandbeest.progress import Progress
 from strandbeest.search.gait.filters import Filters, gait_figures
 from strandbeest.search.islands import Island, Rounds, Row, Task, checked_seed, evolve
@@ -62,10 +67,7 @@ class Search:
     ) -> tuple[list[Row], int]:
         """The trials that pass the filters, best first, and how many were run. `kept` runs are set aside."""
         size = 4 + 2 * round(1.5 * len(self.mover.parameters) ** 0.5)
-        if not _ISLANDS * size + kept <= budget <= MOST_BUDGET:
-            raise InputError(
-                f"--budget {budget}: should be from {_ISLANDS * size + kept} to {MOST_BUDGET:,} runs."
-            )
+        require_between("budget", budget, _ISLANDS * size + kept, MOST_BUDGET)
         islands = [
             Island((checked_seed(seed), n), [0] * len(self.mover.parameters), self.spread, size)
             for n in range(_ISLANDS)
@@ -81,19 +83,21 @@ class Search:
             row for row in rows if row["cost"] < _FAILED and not self.filters.shortfalls(row)
         ]
         if not passing:
-            raise NoGaitError(self._why_none(rows))
+            raise self._why_none(rows)
         return sorted(passing, key=lambda row: row["cost"]), len(rows)
 
-    def _why_none(self, rows: list[Row]) -> str:
+    def _why_none(self, rows: list[Row]) -> "NoGaitError":
         failures = Counter(
             name for row in rows if row["cost"] < _FAILED for name in self.filters.shortfalls(row)
         )
         if not failures:
-            return f"None of the {len(rows):,} gaits tried ran to its end."
+            return NoGaitError(f"None of the {len(rows):,} gaits tried ran to its end.")
         name, count = failures.most_common(1)[0]
-        return (
+        return NoGaitError(
             f"No gait passed every filter. The one on {name}, at {getattr(self.filters, name):g}, rejects the most: "
-            f"{count:,} of {len(rows):,}. Raise --budget, or ask for less."
+            f"{count:,} of {len(rows):,}. Raise ",
+            Argument("budget"),
+            ", or ask for less.",
         )
 
 

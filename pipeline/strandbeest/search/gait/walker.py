@@ -1,28 +1,28 @@
 """The walker's gaits: its crank phases, side offset and speed."""
 
-import json
-import os
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
-from strandbeest.design.record import design_record
 from strandbeest.design.write import identity
-from strandbeest.errors import InputError, StrandbeestError
+from strandbeest.errors import (
+    Argument,
+    InputError,
+    StrandbeestError,
+)
 from strandbeest.files.fingerprint import fingerprint
-from strandbeest.files.folder import opened
 from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
+from strandbeest.results import AnyPath
 from strandbeest.search.gait.filters import CYCLES, Filters, gait_figures
+from strandbeest.search.gait.result import Headline, WalkerGait
 from strandbeest.search.gait.search import Gait, NoGaitError, Search
-from strandbeest.search.islands import resumable, spaced
-from strandbeest.sim.figures import is_upright
+from strandbeest.search.islands import Rounds, resumable, spaced
+from strandbeest.sim.measure import is_upright
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds, simulate, start_engine
@@ -62,24 +62,20 @@ class Walker:
     def move(self, gait: Gait, engine: str = "reduced") -> tuple[Rollout, float]:
         design = self.with_gait(gait)
         speeds, period = crank_speeds(design, None), 60 / design.rpm
-        rollout = run(
-            start_engine(engine, design, self.terrain),
-            lambda _: speeds,
-            CYCLES * period + 0.01,
-            control_s=1,
-        )
-        if rollout.left_map or not is_upright(rollout):
-            cause = "leaves the map: raise --size" if rollout.left_map else "falls over"
-            raise InputError(
-                f"Within the {CYCLES} crank turns that a gait is judged on, the walker {cause}."
-            )
+        with start_engine(engine, design, self.terrain) as started:
+            rollout = run(started, lambda _: speeds, CYCLES * period + 0.01, control_s=1)
+        within = f"Within the {CYCLES} crank turns that a gait is judged on, the walker"
+        if rollout.left_map:
+            raise InputError(f"{within} leaves the map: raise ", Argument("size_mm"), ".")
+        if not is_upright(rollout):
+            raise InputError(f"{within} falls over.")
         return rollout, period
 
 
 @checked_types
 def walker_gait(
     design: Design,
-    out: str | os.PathLike[str] = "gait",
+    out: AnyPath | None = "gait",
     *,
     terrain: Terrain | None = None,
     budget: int = 300,
@@ -88,48 +84,66 @@ def walker_gait(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> dict[str, Any]:
-    """Write `best.toml`: a gait that in MuJoCo goes at least as far as the design's own, or else the design's own."""
-    walker = Walker(design, terrain)
-    own = {name: start for name, (_, start, _) in walker.parameters.items()}
-    wanted = fingerprint(
-        identity(design), repr([budget, fastest, seed, terrain and terrain.digest])
-    )
+) -> WalkerGait:
+    """Search the crank's phases, the sides' offset and the speed for the steadiest gait.
+
+    Args:
+        design: The walker, whose own gait is the one to beat.
+        out: The folder for `best.toml` and a viewer. With None nothing is written.
+        terrain: The ground. By default it is flat.
+        budget: The most runs to try.
+        fastest: Whether to rank by speed instead.
+        seed: The same seed gives the same result.
+        jobs: How many workers. By default, one for each core.
+        scheduler: The address of a Dask cluster to run on.
+        progress: Told the stage and the share of it that is done.
+
+    Returns:
+        A gait that in MuJoCo goes at least as far as the design's own, or else the design's own.
+
+    Raises:
+        InputError: An argument is out of range, the design's own gait fails, or a file is in the way.
+    """
+    options = [budget, fastest, seed, terrain and terrain.digest]
+    wanted = fingerprint(identity(design), repr(options))
     with (
-        opened(Path(out), "gait walker", design.sources) as folder,
-        resumable(folder.path, wanted, jobs, scheduler) as rounds,
+        WalkerGait.claimed(out, design) as folder,
+        resumable(folder, wanted, jobs, scheduler) as rounds,
     ):
-        folder.require_free(
-            [*design_record(design, folder, "best.toml"), "summary.json", "viewer.html"]
-        )
-        progress("Measuring the design's own gait", 0)
-        start = gait_figures(*walker.move(own, "mujoco"))
-        filters = Filters(
-            start["speed_m_s"], 0.8 * start["lowest_body_m"], min(5, start["straightness"])
-        )
-        search = Search(walker, filters, 0.08, fastest)
-        try:
-            ranked, _ = search.ranked(rounds, budget, seed, progress, 2)
-        except NoGaitError:
-            ranked = []
-        progress("Confirming in MuJoCo", 0)
-        gaits = [search.gait(np.array(row["point"])) for row in spaced(ranked, _MOST_CONFIRMED)]
-        gait, figures = _confirmed(search, walker, gaits, start) or (own, start)
-        shown = ("speed_m_s", "stability_error_m", "lowest_body_m", "straightness")
-        summary: dict[str, Any] = {name: figures[name] for name in shown} | {
-            "filters_passed": not filters.shortfalls(figures)
-        }
-        summary |= {
-            "parameters": {name: round(value, 1) for name, value in gait.items()},
-            "improved": gait != own,
-        }
-        summary["start"] = {name: start[name] for name in shown}
-        best = walker.with_gait(gait) if summary["improved"] else design
-        files = design_record(best, folder, "best.toml")
-        files["summary.json"] = json.dumps(summary, indent=2).encode()
-        files["viewer.html"] = viewer_html(simulate(best, terrain=terrain), best, progress)
-        folder.replace(files, wanted)
-    return summary
+        found = _searched(Walker(design, terrain), rounds, budget, fastest, seed, progress)
+        found = replace(found, fingerprint=wanted)
+        found.write_into(folder)
+    return found
+
+
+def _searched(
+    walker: Walker, rounds: Rounds, budget: int, fastest: bool, seed: int, progress: Progress
+) -> WalkerGait:
+    progress("Measuring the design's own gait", 0)
+    own = {name: start for name, (_, start, _) in walker.parameters.items()}
+    start = gait_figures(*walker.move(own, "mujoco"))
+    filters = Filters(
+        start["speed_m_s"], 0.8 * start["lowest_body_m"], min(5, start["straightness"])
+    )
+    search = Search(walker, filters, 0.08, fastest)
+    try:
+        ranked, _ = search.ranked(rounds, budget, seed, progress, 2)
+    except NoGaitError:
+        ranked = []
+
+    progress("Confirming in MuJoCo", 0)
+    gaits = [search.gait(np.array(row["point"])) for row in spaced(ranked, _MOST_CONFIRMED)]
+    gait, figures = _confirmed(search, walker, gaits, start) or (own, start)
+    best = walker.design if gait == own else walker.with_gait(gait)
+    return WalkerGait(
+        **asdict(Headline.of(figures)),
+        filters_passed=not filters.shortfalls(figures),
+        parameters={name: round(value, 1) for name, value in gait.items()},
+        improved=gait != own,
+        start=Headline.of(start),
+        design=best,
+        files={"viewer.html": viewer_html(simulate(best, terrain=walker.terrain), best, progress)},
+    )
 
 
 def _confirmed(

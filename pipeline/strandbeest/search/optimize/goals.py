@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strandbeest.errors import InputError, suggest
+from strandbeest.errors import ArgumentError, InputError, suggest
 from strandbeest.linkage.path import PathFigures
 
 PATH_FIGURES = (
@@ -119,14 +119,16 @@ def parse_goals(
         for name in names
     }
     if len(objectives) < len(maximize) + len(minimize):
-        raise InputError("--maximize and --minimize name a figure twice. Give each once.")
+        raise InputError("A figure to maximise or minimise is named twice. Give each once.")
     if fitting:
         objectives.setdefault("fit_error_mm", -1)
     limits = []
     for text in require:
         if not (found := _LIMIT.fullmatch(text.lower())):
-            raise InputError(
-                f'--require {text}: should be like "bob_mm<=0.5", or "bob_mm<=0.5x" for half the start\'s.'
+            raise ArgumentError.of(
+                "require",
+                text,
+                'should be like "bob_mm<=0.5", or "bob_mm<=0.5x" for half the start\'s.',
             )
         limits.append(
             Limit(text, found[1], 1 if found[2] == ">" else -1, float(found[3]), bool(found[4]))

@@ -1,35 +1,36 @@
 """The search from end to end: screen by path, walk the promising, and confirm the best in MuJoCo and by building it."""
 
-import json
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from strandbeest.arguments import Numbers, checked_types
 from strandbeest.arrays import Points
-from strandbeest.build import make_files
+from strandbeest.build.stages import make_build
 from strandbeest.design.analyse import foot_path
 from strandbeest.design.design import Design
-from strandbeest.design.record import design_record
 from strandbeest.design.write import identity
-from strandbeest.errors import CheckError, InputError, StrandbeestError
+from strandbeest.errors import (
+    ArgumentError,
+    CheckError,
+    InputError,
+    StrandbeestError,
+)
 from strandbeest.files.fingerprint import fingerprint
-from strandbeest.files.folder import opened
 from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
+from strandbeest.results import AnyPath
 from strandbeest.search.islands import Island, Row, checked_seed, resumable, spaced
 from strandbeest.search.optimize.front import front_files
 from strandbeest.search.optimize.goals import WALK_FIGURES, better_all_round, parse_goals
+from strandbeest.search.optimize.result import Optimized
 from strandbeest.search.optimize.search import Problem, run_generations
 from strandbeest.search.optimize.trials import path_figures, screen, with_lengths
-from strandbeest.search.sweep.job import OK, Job
+from strandbeest.search.sweep.job import OK
 from strandbeest.search.sweep.measures.walk import walk
 from strandbeest.sim.simulate import simulate
 
@@ -38,13 +39,12 @@ _WALKING_ISLANDS, _WALKING_GENERATIONS = 4, 18
 _ROUNDS = 4
 _CONFIRMED_EACH_ROUND, _BUILT_EACH_ROUND = 8, 2
 _MOST_POINTS = 1000
-_FILES = ("summary.json", "viewer.html", "front.csv", "front.png", "legs.png")
 
 
 @checked_types
 def optimize(
     design: Design,
-    out: str | os.PathLike[str] = "optimized",
+    out: AnyPath | None = "optimized",
     *,
     maximize: Sequence[str] = (),
     minimize: Sequence[str] = (),
@@ -54,10 +54,29 @@ def optimize(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> dict[str, Any]:
-    """Search the lengths, write `best.toml` and the trade-off front into `out`, and return the summary.
+) -> Optimized:
+    """Search the linkage's lengths for a better leg that still builds.
 
-    `fit_mm` is (point, 2): a foot path to follow. With no goals, it looks for a leg that is better all round.
+    With no goals, it looks for a leg that is better all round.
+
+    Args:
+        design: The walker to start from.
+        out: The folder for `best.toml` and the trade-offs. With None nothing is written.
+        maximize: The names of figures to raise.
+        minimize: The names of figures to lower.
+        require: Limits such as `"bob_mm<=0.4"`, or `"bob_mm<=0.5x"` for half the start's.
+        fit_mm: A foot path to follow, as (point, 2).
+        seed: The same seed gives the same result.
+        jobs: How many workers. By default, one for each core.
+        scheduler: The address of a Dask cluster to run on.
+        progress: Told the stage and the share of it that is done.
+
+    Returns:
+        The best design, and its figures beside the start's.
+
+    Raises:
+        InputError: A goal is wrong, no leg meets the limits, or a file is in the way.
+        CheckError: Legs met the limits, but none could be confirmed.
     """
     if not (maximize or minimize or require or fit_mm is not None):
         require = better_all_round(foot_path(design))
@@ -68,13 +87,12 @@ def optimize(
         "" if target is None else target.tobytes().hex(),
     )
     with (
-        opened(Path(out), "optimize", design.sources) as folder,
-        resumable(folder.path, wanted, jobs, scheduler) as rounds,
+        Optimized.claimed(out, design) as folder,
+        resumable(folder, wanted, jobs, scheduler) as rounds,
     ):
-        folder.require_free([*design_record(design, folder, "best.toml"), *_FILES])
         progress("Measuring the starting design", 0)
         screened, _ = screen(design, design.linkage.lengths | design.file.lengths, target)
-        walked = walk(design, Job({}, "walk"))
+        walked = walk(design)
         if not screened or walked["status"] != OK:
             raise InputError(
                 f"The search needs a starting design that walks, well clear of a jam. {walked['reason']}"
@@ -113,19 +131,20 @@ def optimize(
                 continue
             progress(f"Confirming in MuJoCo and building, round {number}", 0)
             if best := _confirmed(problem, start, _candidates(problem, passing, tried), rejections):
-                summary = {
-                    "best": best[1],
-                    "start": start,
-                    "lengths": best[0].file.lengths,
-                    "walked": len(rows),
-                }
-                files = design_record(best[0], folder, "best.toml")
-                files |= front_files(problem, rows, passing, best[0]) | {
-                    "summary.json": json.dumps(summary, indent=2).encode()
-                }
-                files["viewer.html"] = viewer_html(simulate(best[0]), best[0], progress)
-                folder.replace(files, wanted)
-                return summary
+                chosen, figures = best
+                files = front_files(problem, rows, passing, chosen)
+                files["viewer.html"] = viewer_html(simulate(chosen), chosen, progress)
+                found = Optimized(
+                    best=figures,
+                    start=start,
+                    lengths=chosen.file.lengths,
+                    walked=len(rows),
+                    design=chosen,
+                    files=files,
+                    fingerprint=wanted,
+                )
+                found.write_into(folder)
+                return found
             if not passing and min(island.best["cost"] for island in islands) > 0.1:
                 break
     raise _why_none(
@@ -142,7 +161,9 @@ def _target(fit_mm: Numbers | None) -> Points | None:
         or not 3 <= len(points) <= _MOST_POINTS
         or not np.all(abs(points) < 1e4)
     ):
-        raise InputError(f"--fit needs 3 to {_MOST_POINTS} points, each an x and a y in mm.")
+        raise ArgumentError.of(
+            "fit_mm", None, f"needs 3 to {_MOST_POINTS} points, each an x and a y in mm."
+        )
     return points @ np.array([1, 1j])
 
 
@@ -196,7 +217,7 @@ def _confirmed(
                 raise CheckError(f"MuJoCo does not confirm {broken[0].text}")
             if (builds := builds + 1) > _BUILT_EACH_ROUND:
                 return None
-            if failures := make_files(kit)[1]["smoke"]["failures"]:
+            if failures := make_build(kit).smoke.failures:
                 raise CheckError(failures[0])
             return design, figures
         except StrandbeestError as error:

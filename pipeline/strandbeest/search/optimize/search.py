@@ -12,7 +12,7 @@ from strandbeest.errors import StrandbeestError
 from strandbeest.search.islands import Task, evolve
 from strandbeest.search.optimize.goals import PATH_FIGURES, WALK_FIGURES, Figures, Goals
 from strandbeest.search.optimize.trials import screen, with_lengths
-from strandbeest.search.sweep.job import OK, Job, failure
+from strandbeest.search.sweep.job import OK, failure
 from strandbeest.search.sweep.measures.walk import walk
 
 _RANGE = 0.5
@@ -80,7 +80,7 @@ def _trial(
     if (cost := goals.cost(on_path, problem.walked, weights)) > _HOPELESS:
         return row | on_path | {"status": "screened out", "cost": _UNUSABLE / 2 + cost}
     try:
-        walked = walk(with_lengths(problem.design, lengths), Job({}, "walk"))
+        walked = walk(with_lengths(problem.design, lengths))
     except StrandbeestError as error:
         walked = failure(error)
     if walked["status"] != OK or walked["cost_of_transport"] is None:

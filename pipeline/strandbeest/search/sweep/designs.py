@@ -4,21 +4,22 @@ import hashlib
 import json
 import math
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from strandbeest.arguments import checked_types, require_type
 from strandbeest.design.load import parse_value
-from strandbeest.errors import InputError
+from strandbeest.errors import ArgumentError, InputError
 
 MOST_DESIGNS = 100_000_000
 _WHOLE_NUMBER_KEYS = ("legs", "print.perimeters", "print.solid_layers")
 
 Columns = dict[str, np.ndarray]
-"""Each is numbers, or else text as `--set` would take it."""
+"""Each is numbers, or else text for `parse_value`."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Spaced:
     low: float
     high: float
     count: int
+
+    def __post_init__(self) -> None:
+        _checked_count(self.count)
 
     def __len__(self) -> int:
         return self.count
@@ -104,7 +108,7 @@ def sample(
                 f"{key}: the range from {each.low:g} to {each.high:g} is empty. Put the lower first."
             )
     if seed < 0:
-        raise InputError(f"--seed {seed}: should be 0 or more.")
+        raise ArgumentError.of("seed", seed, "should be 0 or more.")
 
     def spread(key: str, shares: np.ndarray) -> np.ndarray:
         if key not in ranges:
@@ -154,50 +158,6 @@ def table(values: Mapping[str, Sequence[Any]]) -> Designs:
     )
 
 
-def parse_vary(options: Sequence[str], samples: int | None, seed: int) -> Designs:
-    """Read `--vary key=LOW:HIGH:COUNT` and `key=A,B,C`, and with `samples` also `key=LOW:HIGH`."""
-    values: dict[str, Any] = {}
-    for option in options:
-        key, equals, text = (each.strip() for each in option.partition("="))
-        if not equals or not text or key.lower() in map(str.lower, values):
-            raise InputError(
-                f"--vary {option}: give each key once, as key=LOW:HIGH:COUNT or key=A,B,C."
-            )
-        ends = [parse_value(each) for each in text.split(":")]
-        if len(ends) == 1 or not isinstance(ends[0], int | float):
-            listed = parse_value(f"[{text}]")
-            values[key] = (
-                listed
-                if isinstance(listed, list)
-                else [parse_value(each) for each in text.split(",")]
-            )
-        elif (
-            not all(isinstance(end, int | float) and math.isfinite(end) for end in ends)
-            or len(ends) > 3
-        ):
-            raise InputError(
-                f"--vary {option}: a range should be finite numbers, as LOW:HIGH:COUNT."
-            )
-        elif len(ends) == 2 and samples is not None:
-            values[key] = Between(*ends)
-        elif len(ends) == 2:
-            raise InputError(
-                f"--vary {option}: add a count, as LOW:HIGH:COUNT, or draw from it with --samples N."
-            )
-        elif (
-            not isinstance(ends[2], int)
-            or ends[2] < 1
-            or ends[0] > ends[1]
-            or (ends[0] == ends[1] and ends[2] > 1)
-        ):
-            raise InputError(
-                f"--vary {option}: the range is empty. LOW should be below HIGH, and COUNT at least 1."
-            )
-        else:
-            values[key] = Spaced(float(ends[0]), float(ends[1]), _checked_count(ends[2]))
-    return grid(values) if samples is None else sample(values, samples, seed)
-
-
 def row_changes(columns: Columns, row: int) -> dict[str, Any]:
     """One design, as `load_design` takes its changes."""
     values = {
@@ -212,33 +172,31 @@ def row_changes(columns: Columns, row: int) -> dict[str, Any]:
 
 def _axes(values: Mapping[str, Any]) -> Axes:
     if not values:
-        raise InputError(
-            "There is nothing to vary. Give --vary key=LOW:HIGH:COUNT, or --designs FILE.csv."
-        )
+        raise InputError("There is nothing to vary. Give at least one key.")
     columns: Axes = {}
     for key, given in values.items():
         if isinstance(given, Spaced):
             columns[key.strip().lower()] = given
             continue
-        if np.isscalar(given) or not len(given):
+        if not len(given):
             raise InputError(f"{key}: give a list with at least one value.")
-        numeric = isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind in "fiu"
-        if numeric or all(
-            isinstance(each, int | float | np.number) and not isinstance(each, bool)
-            for each in given
-        ):
-            column = np.array(given, dtype=float)
-        else:
-            column = np.array(
-                [
-                    e
-                    if isinstance(e, str)
-                    else json.dumps(np.array(e, object).tolist(), default=str)
-                    for e in given
-                ]
-            )
-        columns[key.strip().lower()] = column
+        columns[key.strip().lower()] = _column(given)
     return columns
+
+
+def _column(given: Collection[Any]) -> np.ndarray:
+    if isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind in "fiu":
+        return given.astype(float)
+    if all(isinstance(each, Real) and not isinstance(each, bool) for each in given):
+        return np.fromiter(given, dtype=float)
+    return np.array([_as_text(each) for each in given])
+
+
+def _as_text(value: Any) -> str:
+    """What `parse_value` reads back."""
+    if isinstance(value, str):
+        return value
+    return json.dumps(np.array(value, object).tolist(), default=str)
 
 
 def _listed(axes: Axes) -> Columns:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from strandbeest.build.result import Build
+from strandbeest.design.choices import Shelf
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
 from strandbeest.errors import AssemblyError, DivergedError, JamError, StrandbeestError
@@ -18,8 +20,9 @@ TEXT = pa.dictionary(pa.int32(), pa.string())
 
 @dataclass(frozen=True)
 class Job:
-    bases: dict[str | None, Design]
-    """The design to change: one for each value if `linkage` is varied, and else under None."""
+    base: Design
+    shelf: Shelf
+    """The linkages, motors and plastics that the rows name."""
     measure: str
     band_mm: float = 1.0
     seconds: float = 10.0
@@ -27,14 +30,7 @@ class Job:
     terrain: "Terrain | None" = None
 
     def design(self, changes: dict[str, Any]) -> Design:
-        changes = dict(changes)
-        return change_design(self.bases[changes.pop("linkage", None)], changes)
-
-
-@dataclass(frozen=True)
-class BuiltKit:
-    design: Design
-    files: dict[str, bytes]
+        return change_design(self.base, changes, self.shelf)
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class Measured:
     """`table` has a row a design, with `status`, `reason` and the figures. `kits` holds built files, by row."""
 
     table: pa.Table
-    kits: dict[int, BuiltKit] = field(default_factory=dict)
+    kits: dict[int, Build] = field(default_factory=dict)
 
 
 def failure(error: StrandbeestError) -> dict[str, str]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from strandbeest.build import EVERY_KITS_FILES
-from strandbeest.design.record import RECORD, kit_record
+from strandbeest.build.result import Build
+from strandbeest.design.record import RECORD
 from strandbeest.files.folder import OutputFolder, opened
-from strandbeest.search.sweep.job import BuiltKit
+from strandbeest.results import SUMMARY
 
 
 def kits_folder(table: Path) -> Path:
@@ -25,12 +25,12 @@ class Kits:
         for path in filter(Path.exists, map(self._path, range(count))):
             folder = OutputFolder(path, "sweep", self.inputs)
             folder.finish()
-            names = [*EVERY_KITS_FILES, RECORD, *folder.manifest().files]
+            names = [*Build.file_names, SUMMARY, RECORD, *folder.manifest().files]
             folder.require_free(name for name in names if not folder.is_input(name))
 
-    def write(self, row: int, kit: BuiltKit) -> None:
+    def write(self, row: int, kit: Build) -> None:
         with opened(self._path(row), "sweep", self.inputs) as folder:
-            folder.replace(kit.files | kit_record(kit.design, folder), self.fingerprint)
+            folder.replace(kit.files_for(folder), self.fingerprint)
 
     def clear_earlier(self) -> None:
         """An earlier sweep's kits would pass for this one's."""

@@ -11,7 +11,7 @@ from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from pyarrow import csv, parquet
 
-from strandbeest.errors import InputError, suggest
+from strandbeest.errors import ArgumentError, InputError, suggest
 from strandbeest.files.file import OutputFile
 from strandbeest.files.spreadsheet import inert
 from strandbeest.report.plots import COLOURS, save_plot
@@ -28,15 +28,15 @@ _DOT_AREAS_PT2 = (1, 60)
 
 def check_plot(designs: Designs, figure: str, figures: list[str]) -> None:
     if len(designs.keys) > 2 or designs.count > MOST_POINTS:
-        raise InputError(f"--plot can show one or two keys, and up to {MOST_POINTS:,} designs.")
+        raise InputError(f"A plot can show one or two keys, and up to {MOST_POINTS:,} designs.")
     for key, values in designs.choices.items():
         if values.dtype.kind == "f" and not np.isfinite(values).all():
             raise InputError(
-                f"--plot has no place for a value of {key} that is not finite. Leave it out."
+                f"A plot has no place for a value of {key} that is not finite. Leave it out."
             )
     if figure not in figures:
         choices = suggest(figure, figures)
-        raise InputError(f"--figure {figure} is not measured by this sweep. {choices}")
+        raise ArgumentError.of("figure", figure, f"this sweep does not measure it. {choices}")
 
 
 def plot_sweep(

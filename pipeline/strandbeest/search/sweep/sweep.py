@@ -15,10 +15,11 @@ import numpy as np
 import pyarrow as pa
 
 from strandbeest.arguments import checked_types
+from strandbeest.design.choices import CHOICES, LINKAGE, Shelf
 from strandbeest.design.design import Design
-from strandbeest.design.load import load_design, with_linkage
-from strandbeest.design.write import design_values
-from strandbeest.errors import InputError, suggest
+from strandbeest.design.load import change_design, load_design
+from strandbeest.design.write import design_values, identity
+from strandbeest.errors import Argument, ArgumentError, InputError, suggest
 from strandbeest.files.file import OutputFile
 from strandbeest.files.fingerprint import fingerprint
 from strandbeest.linkage.path import check_band
@@ -54,7 +55,9 @@ def sweep(
 
     With `out` the table is written too, and the sweep resumes if it was cut short.
     """
-    job = Job(_bases(designs, base), measure.lower(), band_mm, seconds, step_s, terrain)
+    job = Job(
+        base or load_design(), _shelf(designs), measure.lower(), band_mm, seconds, step_s, terrain
+    )
     with (
         tempfile.TemporaryDirectory() as scratch,
         _swept(
@@ -90,7 +93,9 @@ def sweep_to_file(
     The options are `jobs`, `scheduler` and `progress`; for paths `band_mm`; for walks `seconds`, `step_s`, `terrain`.
     """
     statuses: Counter[str] = Counter()
-    job = Job(_bases(designs, base), measure.lower(), band_mm, seconds, step_s, terrain)
+    job = Job(
+        base or load_design(), _shelf(designs), measure.lower(), band_mm, seconds, step_s, terrain
+    )
     with _swept(designs, job, Path(out), Workers(jobs, scheduler), progress) as (chunks, count):
         chunks.write(count, OutputFile(Path(out), "sweep"))
         for table in chunks.tables(count):
@@ -114,12 +119,16 @@ def _swept(
     _check(job, designs, out)
     size = CHUNK_ROWS[job.measure]
     count, stage = math.ceil(designs.count / size), f"Measuring {designs.count:,} designs"
-    identity = _identity(job, designs)
+    wanted = _fingerprint(job, designs)
     OutputFile(out, "sweep").require_free()
-    kits = Kits(out, identity, [source for each in job.bases.values() for source in each.sources])
+    kits = Kits(
+        out,
+        wanted,
+        [*job.base.sources, *(each.own_path for each in job.shelf.values() if each.own_path)],
+    )
     if job.measure == "build":
         kits.require_free(designs.count)
-    with workers, chunks_for(out, identity) as chunks:
+    with workers, chunks_for(out, wanted) as chunks:
         done = {index for index in range(count) if chunks.has(index)}
         if done:
             stage = f"Resuming, with {min(len(done) * size, designs.count):,} of {designs.count:,} designs done"
@@ -157,29 +166,36 @@ def _measurer(job: Job) -> Any:
     return import_module(f"strandbeest.search.sweep.measures.{job.measure}")
 
 
-def _bases(designs: Designs, base: Design | None) -> dict[str | None, Design]:
-    """Linkage files are read here, since workers may not see them."""
-    base = base or load_design()
-    if "linkage" not in designs.keys:
-        return {None: base}
-    return {
-        str(name): with_linkage(base.file, str(name), sources=base.sources)
-        for name in np.unique(designs.choices.get("linkage", [""]))
-    }
+def _shelf(designs: Designs) -> Shelf:
+    """Files are read here, since workers may not see them. A row that names a missing one is invalid."""
+    shelf = {}
+    for choice in CHOICES:
+        for name in map(str, np.unique(designs.choices.get(choice.key, []))):
+            try:
+                shelf[choice.key, name] = choice.find(name, Path())
+            except InputError:
+                if choice is LINKAGE:  # without it, the keys cannot be checked
+                    raise
+    return shelf
+
+
+def _with_each_linkage(job: Job) -> list[Design]:
+    names = [name for key, name in job.shelf if key == LINKAGE.key]
+    return [change_design(job.base, {LINKAGE.key: name}, job.shelf) for name in names] or [job.base]
 
 
 def _check(job: Job, designs: Designs, out: Path) -> None:
     if job.measure not in CHUNK_ROWS:
-        raise InputError(
-            f"--measure {job.measure} is not available. {suggest(job.measure, CHUNK_ROWS)}"
+        raise ArgumentError.of(
+            "measure", job.measure, f"is not available. {suggest(job.measure, CHUNK_ROWS)}"
         )
     if designs.count > MOST_DESIGNS.get(job.measure, designs.count):
         raise InputError(
             f"That is {designs.count:,} designs, over the limit of {MOST_DESIGNS[job.measure]:,} for {job.measure}."
         )
     if out.suffix.lower() not in (".csv", ".parquet"):
-        raise InputError(f"--out {out}: the name should end in .csv or .parquet.")
-    known = {key: None for base in job.bases.values() for key in _keys(design_values(base))}
+        raise ArgumentError.of("out", out, "the name should end in .csv or .parquet.")
+    known = {key: None for base in _with_each_linkage(job) for key in _keys(design_values(base))}
     known |= {
         f"joints.default.{key.rpartition('.')[2]}": None
         for key in known
@@ -193,13 +209,15 @@ def _check(job: Job, designs: Designs, out: Path) -> None:
             )
     check_band(job.band_mm)
     if job.measure == "walk":
-        from strandbeest.sim.engines.reduced import engine
-        from strandbeest.sim.simulate import checked_seconds, checked_step
+        from strandbeest.sim.engines.reduced.engine import ReducedEngine
+        from strandbeest.sim.simulate import check_seconds
 
-        checked_seconds(job.seconds)
-        checked_step(job.step_s, engine.STEP_S, engine.LARGEST_STEP_S, "reduced")
+        check_seconds(job.seconds)
+        ReducedEngine.checked_step(job.step_s)
     elif job.terrain or job.step_s or job.seconds != Job.seconds:
-        raise InputError("--terrain, --seconds and --step belong to --measure walk.")
+        raise InputError(
+            "A terrain, a duration and a time step belong to ", Argument("measure", "walk"), "."
+        )
 
 
 def _keys(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
@@ -207,14 +225,13 @@ def _keys(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
         yield from _keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
 
 
-def _identity(job: Job, designs: Designs) -> str:
-    bases = [
-        (name, base.file.model_dump_json(), base.linkage_text) for name, base in job.bases.items()
-    ]
+def _fingerprint(job: Job, designs: Designs) -> str:
+    texts = [(name, each.text) for name, each in job.shelf.items()]
     ground = job.terrain and job.terrain.digest
-    return fingerprint(
-        designs.digest, repr([bases, job.measure, job.band_mm, job.seconds, job.step_s, ground])
-    )
+    options = [job.measure, job.band_mm, job.seconds, job.step_s, ground]
+    # A value that the base leaves to its default follows the keys that vary, so that counts too.
+    given = job.base.file.model_dump_json()
+    return fingerprint(designs.digest, identity(job.base), given, repr([texts, options]))
 
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -13,7 +13,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from strandbeest.errors import CheckError, InputError, SetupError
+from strandbeest.errors import (
+    ArgumentError,
+    CheckError,
+    SetupError,
+)
 from strandbeest.files.fingerprint import differences_from, installation
 
 _CONNECT_S = 4
@@ -80,12 +84,12 @@ def cluster(address: str) -> Iterator[Pool]:
     try:
         import distributed
     except ModuleNotFoundError:
-        raise SetupError.for_extra("--scheduler", "cluster") from None
+        raise SetupError.for_extra("Running on a cluster", "cluster") from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"--scheduler {address} cannot be reached: {error}. Is `dask scheduler` running there?"
+        raise ArgumentError.of(
+            "scheduler", address, f"cannot be reached: {error}. Is `dask scheduler` running there?"
         ) from None
     with client:
         executor = client.get_executor(pure=False)

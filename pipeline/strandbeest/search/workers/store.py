@@ -72,7 +72,7 @@ def chunks_for(out: Path, fingerprint: str) -> Iterator[Chunks]:
         raise InputError(f"This same command is already running into {out}.") from None
     except OSError as error:
         raise InputError(
-            f"Cannot write beside {out}: {error.strerror}. Choose another --out."
+            f"Cannot write beside {out}: {error.strerror}. Choose another place."
         ) from None
     finished = False
     try:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
-from strandbeest.errors import CheckError, InputError
+from strandbeest.errors import CheckError, require_between
 from strandbeest.search.workers.pools import Pool, can_fork, cluster, core_count, local_pool
 
 MOST_JOBS = 256
@@ -22,8 +22,8 @@ class Workers:
     """They start on first use, and serve every `run` until the `with` block ends."""
 
     def __init__(self, jobs: int | None, scheduler: str | None) -> None:
-        if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-            raise InputError(f"--jobs {jobs}: should be from 1 to {MOST_JOBS}.")
+        if jobs is not None:
+            require_between("jobs", jobs, 1, MOST_JOBS)
         self._jobs = jobs or core_count()
         self._scheduler = scheduler
         self._pool: Pool | None = None

@@ -1,20 +1,27 @@
-"""Recording a run in MuJoCo, on the same MJCF that a build writes."""
+"""MuJoCo, on the same MJCF that a build writes."""
 
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import mujoco
 import numpy as np
 
+from strandbeest.arrays import Floats
 from strandbeest.errors import DivergedError
+from strandbeest.robot.formats.writers import mesh_files, mjcf
 from strandbeest.robot.robot import Robot
-from strandbeest.robot.writers import mesh_files, mjcf
+from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.sim.terrain.standing import start_pose
 
-STEP_S = 0.001
-LARGEST_STEP_S = 0.005
+_GROUND_DEPTH_M = 0.05
+"""Of the solid under a terrain's lowest point."""
+_LEAST_RELIEF_M = 1e-9
+"""MuJoCo refuses a height field with none."""
 
 
 def mujoco_model(robot: Robot, terrain: Terrain | None = None) -> mujoco.MjSpec:
@@ -23,59 +30,119 @@ def mujoco_model(robot: Robot, terrain: Terrain | None = None) -> mujoco.MjSpec:
     spec = mujoco.MjSpec.from_string(mjcf(bare), assets=mesh_files(bare))
     if terrain:
         rows, columns = terrain.heights.shape
-        size = [terrain.size_x / 2, terrain.size_y / 2, max(terrain.relief, 1e-9), 0.05]
+        relief = max(terrain.relief, _LEAST_RELIEF_M)
         spec.add_hfield(
-            name="terrain", nrow=rows, ncol=columns, size=size, userdata=terrain.heights.ravel()
+            name="terrain",
+            nrow=rows,
+            ncol=columns,
+            size=[terrain.size_x / 2, terrain.size_y / 2, relief, _GROUND_DEPTH_M],
+            userdata=terrain.heights.ravel(),
         )
         ground = spec.geom("ground")
-        ground.type, ground.hfieldname = mujoco.mjtGeom.mjGEOM_HFIELD, "terrain"
+        ground.type = mujoco.mjtGeom.mjGEOM_HFIELD
+        ground.hfieldname = "terrain"
     base = spec.body(robot.bodies[0].name)
     base.pos, base.quat = start_pose(robot, terrain)
     return spec
 
 
-class MujocoEngine:
+class MujocoEngine(Engine):
     name = "mujoco"
+    usual_step_s = 0.001
+    largest_step_s = 0.005
 
-    def __init__(self, robot: Robot, terrain: Terrain | None, step_s: float) -> None:
-        self.robot, self.terrain, self.step_s, self.stepping_cpu_s = robot, terrain, step_s, 0.0
-        self.model = mujoco_model(robot, terrain).compile()
-        self.model.opt.timestep = step_s
-        self.data = mujoco.MjData(self.model)
+    def __init__(
+        self, robot: Robot, terrain: Terrain | None = None, step_s: float | None = None
+    ) -> None:
+        super().__init__(robot, terrain, step_s)
+        model = self.model = mujoco_model(robot, terrain).compile()
+        model.opt.timestep = self.step_s
+        self.data = mujoco.MjData(model)
+        self._joints = [model.joint(joint.name).qposadr[0] for joint in robot.joints]
+        self._torques = [model.sensor(f"{each.name}_torque").adr[0] for each in robot.actuators]
+        forces = [model.sensor(f"{foot.name}_ground_force").adr[0] for foot in robot.feet]
+        self._foot_forces = np.array(forces)[:, None] + np.arange(3)
+        self.reset()
+
+    def _reset(self) -> None:
+        mujoco.mj_resetData(self.model, self.data)
         mujoco.mj_forward(self.model, self.data)
-        self._columns = [self.model.joint(joint.name).qposadr[0] for joint in robot.joints]
-        self._warnings: list[str] = []
-        self._usual_warning = mujoco.get_mju_user_warning()
-        mujoco.set_mju_user_warning(
-            self._warnings.append
-        )  # or it would print, and leave a log file behind
 
-    def advance(self, speeds: Sequence[float], samples: int, steps_each: int) -> Samples:
-        model, data, robot = self.model, self.data, self.robot
-        data.ctrl[:] = speeds
-        poses, rows = np.empty((samples, model.nq)), 3 * len(robot.closures)
-        sensors, closures = np.zeros((samples, model.nsensordata)), np.zeros((samples, rows))
+    def _record(self, commands: Floats, steps_each: int) -> Samples:
+        count = len(commands)
+        poses = np.empty((count, self.model.nq))
+        sensed = np.zeros((count, self.model.nsensordata))
+        closing = np.zeros((count, 3 * len(self.robot.closures)))
         started = time.process_time()
-        for pose, sensed, closing in zip(poses, sensors, closures, strict=True):
-            for _ in range(steps_each):
-                mujoco.mj_step(model, data)
-                sensed += data.sensordata
-                closing += data.efc_force[:rows]  # equality constraints come first
-            pose[:] = data.qpos
+        with _QUIET.stepping():
+            self._fill(commands, steps_each, poses, sensed, closing)
         self.stepping_cpu_s += time.process_time() - started
-        if self._warnings:
-            raise DivergedError.after(data.time, self.name, self._warnings[0].rstrip("."))
-        torques, feet = np.split(sensors / max(1, steps_each), [len(robot.motors)], axis=1)
-        joints = poses[:, self._columns]
+        self._require_no_warning()
+        sensed /= max(1, steps_each)
+        closing /= max(1, steps_each)
+        joints = poses[:, self._joints]
         return Samples(
-            poses[:, :3],
-            poses[:, 3:7],
-            joints[:, robot.motor_columns],
-            torques,
-            feet.reshape(samples, -1, 3),
-            joints,
-            closures.reshape(samples, -1, 3) / max(1, steps_each),
+            base_position=poses[:, :3],
+            base_quaternion=poses[:, 3:7],
+            motor_angle=joints[:, self.robot.actuator_columns],
+            motor_torque=sensed[:, self._torques],
+            foot_force=sensed[:, self._foot_forces],
+            joint_position=joints,
+            closure_force=closing.reshape(count, -1, 3),
         )
 
-    def close(self) -> None:
-        mujoco.set_mju_user_warning(self._usual_warning)
+    def _fill(
+        self, commands: Floats, steps_each: int, poses: Floats, sensed: Floats, closing: Floats
+    ) -> None:
+        """The hot loop. It sums each sample's sensors and closure forces over its steps."""
+        model = self.model
+        data = self.data
+        controls = data.ctrl
+        positions = data.qpos
+        sensors = data.sensordata
+        closure_rows = closing.shape[1]
+        for sample, command in enumerate(commands):
+            controls[:] = command
+            sensed_here = sensed[sample]
+            for _ in range(steps_each):
+                mujoco.mj_step(model, data)
+                sensed_here += sensors
+                if closure_rows:  # MuJoCo always puts equality constraints first
+                    closing[sample] += data.efc_force[:closure_rows]
+            poses[sample] = positions
+
+    def _require_no_warning(self) -> None:
+        """Each `MjData` counts its own, so one engine never reports another's."""
+        for number in np.flatnonzero(self.data.warning.number):
+            cause = mujoco.mju_warningText(int(number), self.data.warning[number].lastinfo)
+            raise DivergedError.after(self.data.time, self.name, cause.rstrip("."))
+
+
+class _Quiet:
+    """Keeps MuJoCo from printing warnings and leaving a log file, but only while an engine steps.
+
+    Its hook for them belongs to the whole process, so the user's own is put back afterward.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._stepping = 0
+        self._usual: Any = None
+
+    @contextmanager
+    def stepping(self) -> Iterator[None]:
+        with self._lock:
+            if not self._stepping:
+                self._usual = mujoco.get_mju_user_warning()
+                mujoco.set_mju_user_warning(lambda _: None)
+            self._stepping += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._stepping -= 1
+                if not self._stepping:
+                    mujoco.set_mju_user_warning(self._usual)
+
+
+_QUIET = _Quiet()

@@ -2,26 +2,33 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from strandbeest.arguments import Numbers, require_type
 from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
 
-MOST_SOURCE_CELLS = 25_000_000
-_NO_DATA_MARKERS = (-9999, -32767, -32768, -99999)  # what GIS programs write, often undeclared
-_LARGEST_HEIGHT = 1e30  # others write the largest float32
+MM_PER_M = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """In metres. `heights` is (row, column), with the first row south and the first column west.
+    """Ground as a grid of heights, centred on the origin, with +x east and +y north.
 
     The outer samples lie on the map's edges. Each cell is two triangles, cut from south-west to
     north-east.
+
+    Args:
+        heights: In metres, as (row, column), with the first row south and the first column west.
+            They are shifted so that the lowest is 0.
+        size_x: From west to east, in metres.
+        size_y: From south to north, in metres.
+
+    Raises:
+        InputError: The heights are not a grid of at least 2 × 2 finite numbers, or a side is not
+            a number above 0.
     """
 
     heights: Floats
@@ -34,12 +41,9 @@ class Terrain:
         require_type("size_y", self.size_y, float)
         heights = np.asarray(self.heights, dtype=float)
         sides = (self.size_x, self.size_y)
-        if (
-            heights.ndim != 2
-            or min(heights.shape) < 2
-            or not np.isfinite([heights.sum(), *sides]).all()
-            or min(sides) <= 0
-        ):
+        is_grid = heights.ndim == 2 and min(heights.shape) >= 2
+        is_finite = np.isfinite([heights.sum(), *sides]).all()
+        if not (is_grid and is_finite and min(sides) > 0):
             raise InputError(
                 "A terrain needs a grid of at least 2 × 2 finite heights, and sides above 0."
             )
@@ -48,21 +52,31 @@ class Terrain:
 
     @property
     def cell(self) -> tuple[float, float]:
+        """A cell's sides along x and y, in metres."""
         rows, columns = self.heights.shape
         return self.size_x / (columns - 1), self.size_y / (rows - 1)
 
     @property
     def relief(self) -> float:
+        """From the lowest point to the highest, in metres."""
         return float(self.heights.max())
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(
-            repr((self.size_x, self.size_y, self.heights.shape)).encode() + self.heights.tobytes()
-        ).hexdigest()
+        """A hash of the sides and the heights, which tells one ground from another."""
+        layout = repr((self.size_x, self.size_y, self.heights.shape))
+        return hashlib.sha256(layout.encode() + self.heights.tobytes()).hexdigest()
 
     def surface(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        """The height at each point, and the upward unit normal there."""
+        """Find the ground under some points. Beyond the map, the nearest cell's slope goes on.
+
+        Args:
+            x: East of the middle, in metres.
+            y: North of the middle, in metres.
+
+        Returns:
+            The height at each point in metres, and the upward unit normal there as (..., 3).
+        """
         rows, columns = self.heights.shape
         dx, dy = self.cell
         across = (np.asarray(x) + self.size_x / 2) / dx
@@ -73,52 +87,22 @@ class Terrain:
         up = up - row
         south_west = self.heights[row, column]
         north_east = self.heights[row + 1, column + 1]
-        lower = across >= up
-        third = np.where(lower, self.heights[row, column + 1], self.heights[row + 1, column])
-        east = np.where(lower, third - south_west, north_east - third)
-        north = np.where(lower, north_east - third, third - south_west)
-        normal = np.stack([-east / dx, -north / dy, np.ones_like(east)], axis=-1)
+        in_south_east_half = across >= up
+        third = np.where(
+            in_south_east_half, self.heights[row, column + 1], self.heights[row + 1, column]
+        )
+        rise_east = np.where(in_south_east_half, third - south_west, north_east - third)
+        rise_north = np.where(in_south_east_half, north_east - third, third - south_west)
+        normal = np.stack([-rise_east / dx, -rise_north / dy, np.ones_like(rise_east)], axis=-1)
         normal /= np.linalg.norm(normal, axis=-1, keepdims=True)
-        return south_west + across * east + up * north, normal
+        return south_west + across * rise_east + up * rise_north, normal
 
     def csv(self) -> bytes:
-        """Heights in mm with no header, the first row north."""
-        return "".join(
-            ",".join(f"{mm:.4f}" for mm in row) + "\n"
-            for row in (self.heights[::-1] * 1000).tolist()
-        ).encode()
+        """Write the heights as a table that `load_terrain` reads back.
 
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    """What a file holds. `heights` has its first row north, and NaN where there is no data."""
-
-    heights: Floats
-    width: float
-    depth: float
-    """West to east and south to north, in one unit."""
-    height_per_width_unit: float | None = None
-    """The unit of `heights` in that unit, if the file says."""
-    in_mm: bool = False
-    """Whether `heights`, and the extent if it is known, are taken to be in mm."""
-    doubt: str = ""
-    """Why the relief cannot be told from the file, as a clause, if it cannot."""
-
-
-def has_no_data(heights: Floats) -> NDArray[np.bool_]:
-    """Where a height is NaN, or one of the usual markers for no data."""
-    return ~(abs(heights) < _LARGEST_HEIGHT) | np.isin(heights, _NO_DATA_MARKERS)
-
-
-def spread(heights: Floats) -> float:
-    """From the lowest height to the highest, leaving out those with no data."""
-    known = heights[~has_no_data(heights)]
-    return float(np.ptp(known)) if known.size else 0.0
-
-
-def limit_cells(path: Path, columns: int, rows: int) -> None:
-    """Refuse a picture or a raster that is too large, before it is unpacked."""
-    if columns * rows > MOST_SOURCE_CELLS:
-        raise InputError(
-            f"{path} has {columns} × {rows} cells, over the limit of {MOST_SOURCE_CELLS:,}. Crop or thin it."
-        )
+        Returns:
+            CSV with no header, in mm, with the first row north and the first column west.
+        """
+        rows_mm = (self.heights[::-1] * MM_PER_M).tolist()
+        lines = [",".join(f"{mm:.4f}" for mm in row) + "\n" for row in rows_mm]
+        return "".join(lines).encode()

@@ -4,9 +4,12 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from strandbeest.arrays import Floats
-from strandbeest.errors import InputError
+from strandbeest.errors import Argument, InputError
 from strandbeest.robot.robot import Robot
-from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.sim.terrain.grid import MM_PER_M, Terrain
+
+_SWING_ALLOWANCE = 1.1  # a foot swings beyond where it starts
+_SLOPE_SAMPLES = 7  # each way, over the feet's bounding box
 
 
 def _feet(robot: Robot) -> Floats:
@@ -17,30 +20,46 @@ def room_to_walk(robot: Robot, terrain: Terrain | None) -> Floats:
     """How far the base may go from the middle along x and y before a foot could leave the map."""
     if terrain is None:
         return np.full(2, np.inf)
-    reach = 1.1 * np.hypot(*_feet(robot)[:, :2].T).max() + robot.feet[0].radius
+    feet = _feet(robot)
+    farthest_foot = np.hypot(feet[:, 0], feet[:, 1]).max()
+    reach = _SWING_ALLOWANCE * farthest_foot + robot.feet[0].radius
     room = np.array([terrain.size_x, terrain.size_y]) / 2 - reach
     if room.min() <= 0:
         raise InputError(
-            f"The terrain is {terrain.size_x * 1000:.0f} × {terrain.size_y * 1000:.0f} mm, and the walker needs more "
-            f"than {2000 * reach:.0f} each way to stand on. Raise --size."
+            f"The terrain is {terrain.size_x * MM_PER_M:.0f} × {terrain.size_y * MM_PER_M:.0f} mm, "
+            f"and the walker needs more than {2 * MM_PER_M * reach:.0f} each way to stand on. "
+            "Raise ",
+            Argument("size_mm"),
+            ".",
         )
     return room
 
 
 def start_pose(robot: Robot, terrain: Terrain | None) -> tuple[Floats, Floats]:
-    """In the middle, facing +x, tilted to the ground and just clear of it. The quaternion is w, x, y, z."""
+    """In the middle, facing +x, tilted to the ground and just clear of it.
+
+    Returns:
+        The base's position in metres, and its quaternion as w, x, y, z.
+    """
     if terrain is None:
         return np.array([0, 0, robot.standing_height]), np.array([1.0, 0, 0, 0])
-    feet, radius = _feet(robot), robot.feet[0].radius
-    x, y = (
-        each.ravel()
-        for each in np.meshgrid(*(np.linspace(min(side), max(side), 7) for side in feet.T[:2]))
-    )
-    east, north, _ = np.linalg.lstsq(
-        np.column_stack([x, y, np.ones_like(x)]), terrain.surface(x, y)[0]
-    )[0]
-    tilt = Rotation.from_euler("YX", [-np.arctan(east), np.arctan(north / np.hypot(1, east))])
+    feet = _feet(robot)
+    tilt = _tilt_of_ground(terrain, feet)
     centres = tilt.apply([*feet, *robot.origins.values()])
     ground, normal = terrain.surface(centres[:, 0], centres[:, 1])
-    height = (ground + radius / normal[:, 2] - centres[:, 2]).max()
+    resting_heights = ground + robot.feet[0].radius / normal[:, 2]
+    height = (resting_heights - centres[:, 2]).max()
     return np.array([0, 0, height]), tilt.as_quat(scalar_first=True)
+
+
+def _tilt_of_ground(terrain: Terrain, feet: Floats) -> Rotation:
+    """That of the plane which best fits the ground under the walker."""
+    xs = np.linspace(feet[:, 0].min(), feet[:, 0].max(), _SLOPE_SAMPLES)
+    ys = np.linspace(feet[:, 1].min(), feet[:, 1].max(), _SLOPE_SAMPLES)
+    x, y = (each.ravel() for each in np.meshgrid(xs, ys))
+    ground, _ = terrain.surface(x, y)
+    terms = np.column_stack([x, y, np.ones_like(x)])
+    slope_east, slope_north, _ = np.linalg.lstsq(terms, ground)[0]
+    pitch = -np.arctan(slope_east)
+    roll = np.arctan(slope_north / np.hypot(1, slope_east))
+    return Rotation.from_euler("YX", [pitch, roll])

@@ -2,11 +2,11 @@
 
 import pyarrow as pa
 
-from strandbeest.build import make_files
+from strandbeest.build.stages import make_build
 from strandbeest.errors import StrandbeestError
 from strandbeest.kit.assemble import make_kit
 from strandbeest.search.sweep.designs import Columns, row_changes
-from strandbeest.search.sweep.job import OK, BuiltKit, Job, Measured, failure, rows_table
+from strandbeest.search.sweep.job import OK, Job, Measured, failure, rows_table
 
 _NUMBERS = (
     "mass_g",
@@ -25,18 +25,12 @@ def measure(job: Job, columns: Columns) -> Measured:
     for row in range(len(next(iter(columns.values())))):
         try:
             design = job.design(row_changes(columns, row)).checked()
-            files, summary = make_files(make_kit(design))
+            kits[row] = build = make_build(make_kit(design))
         except StrandbeestError as error:
             rows.append(failure(error))
             continue
-        kits[row] = BuiltKit(design, files)
-        smoke = summary["smoke"]
+        status = OK if build.smoke.passed else "fails smoke"
         rows.append(
-            smoke
-            | summary
-            | {
-                "status": OK if smoke["passed"] else "fails smoke",
-                "reason": " ".join(smoke["failures"]),
-            }
+            build["smoke"] | build | {"status": status, "reason": " ".join(build.smoke.failures)}
         )
     return Measured(rows_table(rows, FIGURES), kits)

@@ -7,6 +7,8 @@ import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.compiled import inlined
+from strandbeest.robot.actuators import motor_torque_range
+from strandbeest.robot.robot import Shoe
 from strandbeest.sim.engines.reduced.ground import distance_to_ground
 from strandbeest.sim.engines.reduced.motion import ANGLE, POSITION, VELOCITY, table_place
 from strandbeest.sim.engines.reduced.solver import (
@@ -34,10 +36,11 @@ from strandbeest.sim.engines.reduced.vectors import (
 )
 
 # A foot on the ground: nearly rigid, and chosen to turn as the MJCF does.
-BARE_FOOT = (1.5e5, 40.0)
-"""Stiffness and damping."""
+BARE_FOOT = Shoe(stiffness=1.5e5, damping=40.0, travel=math.inf)
 _GRIP_N_S_M = 2e3
 """Against creep while a foot sticks. If it were endless, load shared among several feet would have no single answer."""
+
+_torque_range = inlined(motor_torque_range)
 
 
 class Constants(NamedTuple):
@@ -74,9 +77,9 @@ def drive_rows(
             rows[side, k] = k == 6 + side
         terms[side, TARGET], terms[side, SOFTNESS] = targets[side], 1 / (c.speed_gain * c.dt)
         terms[side, STEP] = 1 / (whiten(factor, rows, side) + terms[side, SOFTNESS])
-        back_emf = state[VELOCITY + 6 + side] / c.free_speed
-        terms[side, LOW] = c.dt * c.stall_torque * (-1 - back_emf)
-        terms[side, HIGH] = c.dt * c.stall_torque * (1 - back_emf)
+        least, most = _torque_range(c.stall_torque, c.free_speed, state[VELOCITY + 6 + side])
+        terms[side, LOW] = c.dt * least
+        terms[side, HIGH] = c.dt * most
         terms[side, BRAKE] = c.dt * now[side, FRICTION]
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from strandbeest.arrays import Floats
-from strandbeest.compiled import compiled
+from strandbeest.compiled import compiled_with
+from strandbeest.robot import actuators, cycle
 from strandbeest.sim.engines.reduced.constraints import Constants, contact_rows, drive_rows
 from strandbeest.sim.engines.reduced.motion import MOMENTUM, QUATERNION, advance, coast
 from strandbeest.sim.engines.reduced.solver import (
@@ -23,12 +24,12 @@ _TOLERANCE = 5e-3
 """The solver's, as a share of the weight."""
 
 
-@compiled
+@compiled_with(actuators, cycle)
 def step_through(
     c: Constants, sides: Floats, balls: Floats, facts: Floats, heights: Floats,
     state: Floats, impulses: Floats, targets: Floats, steps_each: int, records: Floats,
 ) -> None:  # fmt: skip
-    """Advance `state`, filling a row of `records` for each sample. Empty `heights` mean flat ground.
+    """Advance `state`, filling a row of `records` for each row of `targets`. Empty `heights` mean flat ground.
 
     `impulses` warm-starts the solver, with a row for each ball and then for each crank.
     """
@@ -63,7 +64,7 @@ def step_through(
                 whitened,
             )
             whiten(factor, z, 0)
-            drive_rows(c, now, factor, state, targets, rows, terms)
+            drive_rows(c, now, factor, state, targets[sample], rows, terms)
             count = contact_rows(
                 c,
                 balls,

@@ -7,6 +7,7 @@ import math
 
 from strandbeest.arrays import Floats
 from strandbeest.compiled import inlined
+from strandbeest.robot.cycle import ANGLES
 from strandbeest.sim.engines.reduced import tables as t
 from strandbeest.sim.engines.reduced.solver import SIZE, factorise
 from strandbeest.sim.engines.reduced.vectors import (
@@ -27,9 +28,9 @@ POSITION, QUATERNION, ANGLE, MOMENTUM, VELOCITY, STATE_SIZE = 0, 3, 7, 9, 17, 25
 
 @inlined
 def table_place(angle: float) -> tuple[int, float]:
-    place = angle * (t.ANGLES / (2 * math.pi))
-    place -= t.ANGLES * math.floor(place / t.ANGLES)
-    row = int(place) if 0 <= place < t.ANGLES else 0
+    place = angle * (ANGLES / (2 * math.pi))
+    place -= ANGLES * math.floor(place / ANGLES)
+    row = int(place) if 0 <= place < ANGLES else 0
     return row, place - row
 
 

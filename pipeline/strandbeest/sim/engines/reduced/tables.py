@@ -1,19 +1,16 @@
 """Everything about one side that is a periodic function of its motor's angle. SI units, in the base's frame."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats, Points
-from strandbeest.kit.kit import SIDES, Body, Kit
-from strandbeest.kit.mass.inertia import Inertia
-from strandbeest.linkage.definition import CRANK, FRAME
-from strandbeest.linkage.solver import whole_turn
-from strandbeest.robot.walker import KG_PER_G, M_PER_MM, motors_of
+from strandbeest.robot.cycle import ANGLES, Cycle, Knee
+from strandbeest.robot.merge import without_slides
+from strandbeest.robot.robot import Foot, Robot
 
-ANGLES = 360
+_PLANE_FROM_BASE = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
+"""The legs move in a plane whose x is the base's x, whose y is its z, and whose w is its -y."""
 
 # The columns of `Tables.sides`. RATE columns on from each is its derivative by the motor's angle.
 MOMENT_X, MOMENT_Z, IXX, IYY, IZZ, IXY, IXZ, IYZ = range(8)
@@ -35,106 +32,89 @@ class Tables:
     ball_facts: Floats
     """(ball, 3): side, y and radius."""
     feet: int
-    turns: dict[str, Floats]
-    """How far each body has turned about y."""
+
+    @property
+    def fastest_ball(self) -> float:
+        """Its speed at unit crank speed."""
+        return float(np.hypot(self.balls[..., 2], self.balls[..., 3]).max())
 
 
-def tabulate(kit: Kit, inertias: Mapping[Part, Inertia]) -> Tables:
-    design, moments = kit.design, _body_moments(kit, inertias)
-    linkage, sides = design.linkage, []
-    turns: dict[str, Floats] = {}
-    links = {piece.body: piece for piece in kit.pieces if piece.part.family == "link"}
-    feet: list[tuple[Points, str, tuple[float, ...]]] = []
-    knees = feet.copy()
-    for index, (side, motor) in enumerate(zip(SIDES, motors_of(design), strict=True)):
-        angles = kit.start_angle(side) + np.sign(design.travel_per_turn_mm) * whole_turn(ANGLES)
-        crank = Body(CRANK, side)
-        poses = {
-            Body(FRAME): (0j * angles, 1 + 0j * angles),
-            crank: (0j * angles, np.exp(1j * angles)),
-        }
-        hinges = [(Body(FRAME), crank)]
-        for leg in {body.leg: body for body in links if body.side == side}.values():
-            motion = design.motion(angles + np.radians(leg.phase_deg), leg.mirrored)
-            own = {role: leg.joined_to(role) for role in linkage.bodies}
-            poses |= {own[link]: motion.pose(link) for link in linkage.links}
-            hinges += [
-                (own[joint.parent], own[joint.child])
-                for joint in linkage.joints.values()
-                if joint.child != CRANK
-            ]
-            for pin in (
-                *linkage.soles,
-                *(pin for pin in linkage.screw_pins if pin not in linkage.soles),
-            ):
-                body, is_foot = own[linkage.bodies_with(pin)[0]], pin in linkage.soles
-                radius = design.foot_radius_mm if is_foot else design.file.links.width / 2
-                facts = (index, -np.mean(links[body].w_range()) * M_PER_MM, radius * M_PER_MM)
-                (feet if is_foot else knees).append((motion.pins[pin] * M_PER_MM, body.name, facts))
-        origins, directions = (np.array(each) for each in zip(*poses.values(), strict=True))
-        steps = -np.angle(
-            np.roll(directions, -1, axis=1) / directions
-        )  # the machine's w is the base's -y
-        turns |= dict(
-            zip(
-                (body.name for body in poses),
-                np.cumsum(np.insert(steps, 0, 0, axis=1), axis=1),
-                strict=True,
+class _Motion:
+    """Each body over a turn of the motor that moves it. Arrays are (body, angle), in the plane."""
+
+    def __init__(self, robot: Robot, cycle: Cycle) -> None:
+        self.rows = {body.name: row for row, body in enumerate(robot.bodies)}
+        self.motors = np.zeros(len(robot.bodies), int)
+        """The base goes with the first."""
+        turned = np.zeros((len(robot.bodies), ANGLES + 1))
+        for joint in robot.joints:
+            child = self.rows[joint.child]
+            self.motors[child] = cycle.motors[joint.name]
+            turned[child] = (
+                turned[self.rows[joint.parent]] + cycle.angles[joint.name] * joint.axis[1]
             )
-        )
-        rates = dict(
-            zip(poses, (steps + np.roll(steps, 1, axis=1)) * ANGLES / (4 * np.pi), strict=True)
-        )
-        own_moments = np.array(
-            [moments[body] * (body.side == side or index == 0) for body in poses]
-        )
-        columns = _inertia_columns(origins * M_PER_MM, directions, own_moments)
+        steps = np.diff(turned, axis=1)
+        self.spin = (steps + np.roll(steps, 1, axis=1)) * (ANGLES / (4 * np.pi))
+        """About the base's y, at unit crank speed."""
+        self.direction: Points = np.cos(turned[:, :-1]) - 1j * np.sin(turned[:, :-1])
+        self.origin: Points = np.zeros_like(self.direction)
+        for joint in robot.joints:
+            self.origin[self.rows[joint.child]] = self.path(joint.parent, joint.position)
+
+    def path(self, body: str, point: Floats) -> Points:
+        row = self.rows[body]
+        return self.origin[row] + self.direction[row] * complex(point[0], point[2])
+
+
+def tabulate(robot: Robot, cycle: Cycle) -> Tables:
+    robot = without_slides(robot)
+    motion = _Motion(robot, cycle)
+    moments = _plane_moments(robot)
+    friction = _friction(robot, motion)
+    sides = []
+    for side, motor in enumerate(robot.motors):
+        own = motion.motors == side
+        columns = _inertia_columns(motion.origin[own], motion.direction[own], moments[own])
         columns[CRANK_INERTIA] += motor.armature
-        columns[FRICTION] = design.file.friction.joint_torque_nm * sum(
-            abs(rates[one] - rates[two]) for one, two in hinges
-        )
+        columns[FRICTION] = friction[side]
         sides.append(np.vstack([columns, _rate(columns)]).T)
-    centres, bodies, ball_facts = zip(*feet, *knees, strict=True)
-    places, spins = np.array(centres), np.diff([turns[body] for body in bodies], axis=1)
-    spins = (spins + np.roll(spins, 1, axis=1)) * ANGLES / (4 * np.pi)
-    balls = np.stack(
-        [places.real, places.imag, _rate(places).real, _rate(places).imag, spins], axis=-1
-    )
-    total = sum(moments.values(), np.zeros((4, 4)))
+
+    balls: list[Foot | Knee] = [*robot.feet, *cycle.knees]
+    rows = [motion.rows[ball.body] for ball in balls]
+    places = np.array([motion.path(ball.body, ball.centre) for ball in balls])
+    rates = _rate(places)
+    paths = np.stack([places.real, places.imag, rates.real, rates.imag, motion.spin[rows]], axis=-1)
+    across = [robot.origins[ball.body][1] + ball.centre[1] for ball in balls]
+    total = moments.sum(axis=0)
     return Tables(
-        total[3, 3],
-        -total[2, 3],
-        _closed(np.array(sides)),
-        _closed(balls),
-        np.array(ball_facts),
-        len(feet),
-        turns,
+        mass=total[3, 3],
+        moment_y=-total[2, 3],
+        sides=_closed(np.array(sides)),
+        balls=_closed(paths),
+        ball_facts=np.column_stack([motion.motors[rows], across, [ball.radius for ball in balls]]),
+        feet=len(robot.feet),
     )
 
 
-def _body_moments(kit: Kit, inertias: Mapping[Part, Inertia]) -> dict[Body, Floats]:
-    """Each body's `Inertia.moments`, in its own frame with the machine's axes, in kg and m."""
-    at, turn, w, flip = np.array(
-        [(p.at, p.turn, p.w, -1 if p.flipped else 1) for p in kit.pieces], dtype=complex
-    ).T
-    zero, flip = np.zeros(len(at)), flip.real
-    rows = [
-        [turn.real, -flip * turn.imag, zero, at.real],
-        [turn.imag, flip * turn.real, zero, at.imag],
-        [zero, zero, flip, w.real],
-    ]
-    transforms = np.concatenate(
-        [np.array(rows) * M_PER_MM, [[zero, zero, zero, zero + 1]]]
-    ).transpose(2, 0, 1)
-    placed = (
-        transforms
-        @ np.array([inertias[piece.part].moments for piece in kit.pieces])
-        @ transforms.swapaxes(1, 2)
-    )
-    index = {body: number for number, body in enumerate(kit.bodies)}
-    sums = np.zeros((len(index), 4, 4))
-    np.add.at(sums, [index[piece.body] for piece in kit.pieces], placed * KG_PER_G)
-    return dict(zip(index, sums, strict=True))
+def _plane_moments(robot: Robot) -> Floats:
+    """Each body's `Inertia.moments` in the plane's axes, about its own origin but from w = 0."""
+    transforms = np.tile(_PLANE_FROM_BASE, (len(robot.bodies), 1, 1))
+    transforms[:, 2, 3] = [-robot.origins[body.name][1] for body in robot.bodies]
+    moments = np.array([body.inertia.moments for body in robot.bodies])
+    return transforms @ moments @ transforms.swapaxes(1, 2)
+
+
+def _friction(robot: Robot, motion: _Motion) -> Floats:
+    """(side, angle): the torque at the crank that does the work of every hinge's dry friction."""
+    hinges = [(each.parent, each.child, each.friction) for each in robot.joints]
+    hinges += [(each.first, each.second, each.friction) for each in robot.closures]
+    torques = np.zeros((len(robot.motors), ANGLES))
+    for first, second, friction in hinges:
+        row = motion.rows[second]
+        torques[motion.motors[row]] += friction * abs(
+            motion.spin[row] - motion.spin[motion.rows[first]]
+        )
+    return torques
 
 
 def _inertia_columns(origin: Points, direction: Points, moments: Floats) -> Floats:

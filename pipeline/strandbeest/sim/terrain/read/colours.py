@@ -9,6 +9,7 @@ from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
 
 # Each code is a number in base 256, red first: (metres a count, metres at zero).
+_BASE = 256
 _TERRAIN_RGB = (0.1, -10_000)  # Mapbox's definition
 _TERRARIUM = (1 / 256, -32_768)  # Mapzen's definition
 _EARTH_HEIGHTS_M = (-11_500, 9_000)  # the deepest trench and the highest peak, with room
@@ -38,8 +39,10 @@ def heights_from_colours(
         InputError: The colours are none of those.
     """
     red, green, blue = np.moveaxis(colours, -1, 0)
-    gaps = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-    is_grey = gaps.max(where=known, initial=0) <= _GREY_SHARE * np.iinfo(colours.dtype).max
+    gaps = np.maximum(np.maximum(red, green), blue)  # far quicker than along the last axis
+    gaps -= np.minimum(np.minimum(red, green), blue)
+    full_brightness = np.iinfo(colours.dtype).max
+    is_grey = gaps.max(where=known, initial=0) <= _GREY_SHARE * full_brightness
     if not is_grey and colours.dtype == np.uint8:
         metres = _decoded(colours, known)
         if metres is not None:
@@ -55,15 +58,15 @@ def heights_from_colours(
 
 def _decoded(colours: NDArray[np.integer], known: NDArray[np.bool_]) -> Floats | None:
     red, green, blue = np.moveaxis(colours, -1, 0).astype(np.int16)
-    counts = (red.astype(np.int32) * 256 + green) * 256 + blue
+    counts = (red.astype(np.int32) * _BASE + green) * _BASE + blue
     known = known & (counts > 0)  # black is no data in both codes
     # A code in whole metres leaves its blue at 0.
-    if blue[known].any() and not _carries(green, blue, known):
+    if blue[known].any() and not _carries(high=green, low=blue, known=known):
         return None
     red_steps = _steps(red, known)
     if red_steps.any() and np.median(red_steps[red_steps > 0]) > _MOST_RED_STEP:
         return None
-    if not _carries(red, green, known):
+    if not _carries(high=red, low=green, known=known):
         return None
     lowest, highest = _EARTH_HEIGHTS_M
     for step_m, zero_m in (_TERRAIN_RGB, _TERRARIUM):
@@ -88,6 +91,7 @@ def _steps(channel: NDArray[np.int16], known: NDArray[np.bool_]) -> NDArray[np.i
 
 def _is_one_tint(pixels: NDArray[np.integer]) -> bool:
     """Whether every channel that varies rises in step with the others, as in sepia."""
-    channels = pixels[:: len(pixels) // _SAMPLED_PIXELS + 1].T
+    stride = len(pixels) // _SAMPLED_PIXELS + 1
+    channels = pixels[::stride].T
     varying = channels[np.ptp(channels, axis=1) > 0]
     return len(varying) < 2 or bool(np.corrcoef(varying).min() > _TINT_CORRELATION)

@@ -7,7 +7,7 @@ import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.files.tables.cells import NO_DATA, is_number
+from strandbeest.files.tables.cells import NO_DATA, is_number, shown
 
 _HEADER_LINE = re.compile(r"\s*(ncols|nrows|[xy]ll\w+|cellsize|d[xy]|nodata_value)\s+(\S+)", re.I)
 _HEIGHT_UNIT = re.compile(r"^zunits\s+(?!no\b)([a-z]+)", re.I | re.M)
@@ -22,13 +22,16 @@ def read_cells(path: Path, rows: int, columns: int) -> Floats:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(file, 1):
             line = line.replace(",", ".").replace(_END_OF_FILE, "")
-            if not count and (header := _HEADER_LINE.match(line)):
-                marker = header[2] if header[1].lower() == "nodata_value" else marker
+            header = None if count else _HEADER_LINE.match(line)
+            if header:
+                if header[1].lower() == "nodata_value":
+                    marker = header[2]
                 continue
-            values = _numbers(path, number, line, marker)
+            values = _numbers(path, number, line=line, marker=marker)
             if count + len(values) > len(cells):
                 raise InputError(
-                    f"{path}, line {number}: there are more heights than the header's {columns} × {rows}."
+                    f"{path}, line {number}: "
+                    f"there are more heights than the header's {columns} × {rows}."
                 )
             cells[count : count + len(values)] = values
             count += len(values)
@@ -57,5 +60,5 @@ def _numbers(path: Path, number: int, line: str, marker: str) -> Floats:
     cells = ["nan" if cell.lower() in NO_DATA or cell == marker else cell for cell in cells]
     for cell in cells:
         if not is_number(cell):
-            raise InputError(f"{path}, line {number}: {cell[:40]} is not a height.")
+            raise InputError(f"{path}, line {number}: {shown(cell)} is not a height.")
     return np.array(cells, float)

@@ -11,9 +11,13 @@ from strandbeest.arrays import Floats
 Json = dict[str, Any]
 """A coordinate system, or a part of one, in PROJ's JSON form."""
 
+POLE_DEG = 90
+HALF_TURN_DEG = 180
+TURN_DEG = 360
 _EARTH_RADIUS_M = 6_378_137  # WGS 84, at the equator
 _EARTH_FLATTENING = 1 / 298.257223563  # WGS 84
 _COARSEST_DEGREES = 0.1  # 11 km. A coarser cell is more likely in metres.
+_COMPASS = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
 _GEOCENTRIC_AXES = {
     "subtype": "Cartesian",
     "axis": [
@@ -48,6 +52,16 @@ def is_angular(system: Json) -> bool:
     return parts(system)[0]["coordinate_system"]["subtype"] in ("ellipsoidal", "spherical")
 
 
+def compass(system: Json) -> Floats:
+    """Which way a raster's x and y point: for each, a row of east and north."""
+    directions = [axis["direction"] for axis in axes(system)[:2]]
+    if directions == ["north", "east"]:  # GDAL swaps this pair, and no other
+        return np.eye(2)
+    vectors = np.array([_COMPASS.get(direction, (0, 0)) for direction in directions], float)
+    # Round a pole both axes point north, or both south, and the map stays as it is drawn.
+    return vectors if np.linalg.det(vectors) else np.eye(2)
+
+
 def ground_steps_m(system: Json, centre: Floats, steps: Floats) -> Floats:
     """Measure short steps on the map as vectors on the ground.
 
@@ -79,7 +93,8 @@ def ground_steps_m(system: Json, centre: Floats, steps: Floats) -> Floats:
         places = np.transpose(warp.transform(source, target, x, y, np.zeros_like(x)))
     except CPLE_BaseError:
         return np.full_like(steps, np.nan)
-    return places[len(steps) :] - places[: len(steps)]
+    starts, ends = np.split(places, 2)
+    return ends - starts
 
 
 def metres_per_degree(latitude_deg: float) -> Floats:
@@ -92,10 +107,20 @@ def metres_per_degree(latitude_deg: float) -> Floats:
     return np.radians([parallel_radius, meridian_radius])
 
 
+def is_on_globe(low: Floats, high: Floats) -> bool:
+    """Whether a box's south-west and north-east corners can be longitudes and latitudes."""
+    west, south = low
+    east, north = high
+    has_longitudes = west >= -HALF_TURN_DEG and east <= TURN_DEG
+    has_latitudes = south >= -POLE_DEG and north <= POLE_DEG
+    return bool(has_longitudes and has_latitudes)
+
+
 def seem_degrees(low: Floats, high: Floats, cell: float, relief: float) -> bool:
     """Whether bare coordinates fit on a globe, and make no sense in the unit of the heights."""
     side = (high - low).max()
-    on_globe = low[0] >= -180 and high[0] <= 360 and low[1] >= -90 and high[1] <= 90
     # A local grid starts at or round 0, 0. On the Earth that is open sea.
-    near_origin = (np.minimum(abs(low), abs(high)) <= side).all()
-    return bool(on_globe and not near_origin and cell <= _COARSEST_DEGREES and relief > side)
+    is_near_origin = (np.minimum(abs(low), abs(high)) <= side).all()
+    if is_near_origin or not is_on_globe(low, high):
+        return False
+    return bool(cell <= _COARSEST_DEGREES and relief > side)

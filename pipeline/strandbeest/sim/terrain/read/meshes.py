@@ -4,10 +4,11 @@ import io
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandbeest.arrays import Floats
-from strandbeest.errors import InputError
-from strandbeest.sim.terrain.grid import Survey
+from strandbeest.errors import Argument, InputError
+from strandbeest.sim.terrain.survey import Survey
 
 _PAIRS_AT_ONCE = 500_000
 _MOST_PAIRS = 500_000_000
@@ -18,6 +19,7 @@ _STL_COUNT_AT = 80
 _STL_RECORDS_AT = 84
 _STL_RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 _STL_TAIL_BYTES = 1000
+_SHOWN_CHARACTERS = 60
 _CLEARLY_UP = 1.25
 """How much more area an OBJ must show along one axis than the other. A slope of 39° has this."""
 _ON_ITS_SIDE = 5
@@ -27,7 +29,9 @@ _ON_ITS_SIDE = 5
 def read_stl(path: Path, grid: int) -> Survey:
     """z is up. Of a closed slab only the top counts."""
     corners = _binary_stl(path)
-    corners = _checked(path, _ascii_stl(path) if corners is None else corners)
+    if corners is None:
+        corners = _ascii_stl(path)
+    corners = _checked(path, corners)
     _, depth, height = np.ptp(corners, axis=(0, 1))
     doubt = ""
     if height > depth:
@@ -52,7 +56,8 @@ def read_obj(path: Path, grid: int) -> Survey:
 def _binary_stl(path: Path) -> Floats | None:
     """None if the file is too short for its count. Text in the count's place always makes it so."""
     with path.open("rb") as file:
-        count = int.from_bytes(file.read(_STL_RECORDS_AT)[_STL_COUNT_AT:], "little")
+        header = file.read(_STL_RECORDS_AT)
+        count = int.from_bytes(header[_STL_COUNT_AT:], "little")
         spare = path.stat().st_size - _STL_RECORDS_AT - count * _STL_RECORD.itemsize
         if spare < 0:
             return None
@@ -61,7 +66,8 @@ def _binary_stl(path: Path) -> Floats | None:
             # Padding does not fit on to the mesh, but a triangle that the count leaves out does.
             extra = np.fromfile(file, _STL_RECORD, 1)["corners"][0]
             joined = any((corners == corner).all(axis=-1).any() for corner in extra)
-            if joined and (extra != extra[0]).any():
+            has_extent = (extra != extra[0]).any()
+            if joined and has_extent:
                 raise InputError(f"{path} is damaged: it has more than its {count} triangles.")
     return corners.astype(float)
 
@@ -88,8 +94,10 @@ def _obj(path: Path) -> Floats:
     """Only vertices and faces matter. They are read by line, so that a bad one can be named."""
     vertices: list[tuple[float, float, float]] = []
     triangles: list[int] = []
-    for number, line in enumerate(_text(path).replace("\\\n", " ").split("\n"), 1):
-        kind, *values = line.partition("#")[0].split() or [""]
+    text = _text(path).replace("\\\n", " ")  # a backslash continues a line
+    for number, line in enumerate(text.split("\n"), 1):
+        statement = line.partition("#")[0]
+        kind, *values = statement.split() or [""]
         try:
             if kind == "v":
                 vertices.append((float(values[0]), float(values[1]), float(values[2])))
@@ -97,7 +105,8 @@ def _obj(path: Path) -> Floats:
                 triangles += _fan(values, len(vertices))
         except (ValueError, IndexError):
             raise InputError(
-                f"{path}, line {number}: {line.strip()[:60]} is not a whole vertex or face. Is the file truncated?"
+                f"{path}, line {number}: {line.strip()[:_SHOWN_CHARACTERS]} "
+                "is not a whole vertex or face. Is the file truncated?"
             ) from None
     if triangles and not 0 <= min(triangles) <= max(triangles) < len(vertices):
         raise InputError(f"{path} has a face with a corner beyond its {len(vertices)} vertices.")
@@ -141,36 +150,50 @@ def _sampled(path: Path, corners: Floats, grid: int, doubt: str) -> Survey:
         raise InputError(f"{path} covers no area seen from above.")
     corners[..., :2] *= (grid - 1) / np.array([width, depth])
     heights = _top_surface(path, corners, grid)
-    return Survey(heights[::-1], width, depth, height_per_width_unit=1, in_mm=True, doubt=doubt)
+    return Survey(
+        heights[::-1], width=width, depth=depth, height_per_width_unit=1, in_mm=True, doubt=doubt
+    )
 
 
 def _top_surface(path: Path, corners: Floats, grid: int) -> Floats:
     """Each triangle is tested against the samples in its bounding box. x and y are in cells."""
     first = np.ceil(corners[..., :2].min(axis=1) - _EDGE_CELLS).astype(int)
-    spans = np.floor(corners[..., :2].max(axis=1) + _EDGE_CELLS).astype(int) - first + 1
+    last = np.floor(corners[..., :2].max(axis=1) + _EDGE_CELLS).astype(int)
+    spans = last - first + 1
     counts = spans.prod(axis=1)
     ends = np.cumsum(counts)
     if ends[-1] > _MOST_PAIRS:
         raise InputError(
-            f"{path} has too many long, overlapping triangles to sample. Lower --grid, or remesh it."
+            f"{path} has too many long, overlapping triangles to sample. Lower ",
+            Argument("grid"),
+            ", or remesh it.",
         )
     heights = np.full((grid, grid), np.nan)
     for start in range(0, ends[-1], _PAIRS_AT_ONCE):
         pair = np.arange(start, min(start + _PAIRS_AT_ONCE, ends[-1]))
-        index = np.searchsorted(ends, pair, side="right")
-        row, column = np.divmod(pair - ends[index] + counts[index], spans[index, 0])
-        row += first[index, 1]
-        column += first[index, 0]
-        origin, one, other = corners[index].transpose(1, 2, 0)
-        one = one - origin
-        other = other - origin
-        x = column - origin[0]
-        y = row - origin[1]
-        area = one[0] * other[1] - one[1] * other[0]
-        area[abs(area) < _WALL_AREA_CELLS] = np.nan
-        u = (x * other[1] - y * other[0]) / area
-        v = (y * one[0] - x * one[1]) / area
-        inside = (u >= -_EDGE_CELLS) & (v >= -_EDGE_CELLS) & (u + v <= 1 + _EDGE_CELLS)
-        z = origin[2] + u * one[2] + v * other[2]
+        triangle = np.searchsorted(ends, pair, side="right")
+        place_in_box = pair - ends[triangle] + counts[triangle]
+        row, column = np.divmod(place_in_box, spans[triangle, 0])
+        row += first[triangle, 1]
+        column += first[triangle, 0]
+        z, inside = _heights_on(corners[triangle], x=column, y=row)
         np.fmax.at(heights, (row[inside], column[inside]), z[inside])
     return heights
+
+
+def _heights_on(
+    corners: Floats, x: NDArray[np.integer], y: NDArray[np.integer]
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """Each triangle's plane at one point, and whether that point lies inside the triangle."""
+    origin, second, third = corners.transpose(1, 2, 0)
+    one = second - origin
+    other = third - origin
+    east = x - origin[0]
+    north = y - origin[1]
+    area = one[0] * other[1] - one[1] * other[0]
+    area[abs(area) < _WALL_AREA_CELLS] = np.nan
+    # The point is origin + u × one + v × other.
+    u = (east * other[1] - north * other[0]) / area
+    v = (north * one[0] - east * one[1]) / area
+    inside = (u >= -_EDGE_CELLS) & (v >= -_EDGE_CELLS) & (u + v <= 1 + _EDGE_CELLS)
+    return origin[2] + u * one[2] + v * other[2], inside

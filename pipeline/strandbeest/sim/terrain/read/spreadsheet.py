@@ -1,159 +1,73 @@
-"""A table as terrain: either a grid of heights in mm, or a list of points."""
+"""A table as terrain: either a grid of heights, or a list of points."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-from strandbeest.files.tables.cells import is_index_name, unit_m, words
-from strandbeest.files.tables.table import Table, find_columns, open_table
-from strandbeest.sim.terrain.grid import Survey, has_no_data
-from strandbeest.sim.terrain.read import labels
-from strandbeest.sim.terrain.read.points import covers_area, on_lattice, survey_points
+from strandbeest.files.tables.cells import is_counting
+from strandbeest.files.tables.header import open_table
+from strandbeest.files.tables.table import Table
+from strandbeest.files.tables.units import MILLIMETRE_M, UNITS_M
+from strandbeest.sim.terrain.read import frame, labels, layout
+from strandbeest.sim.terrain.read.columns import names_coordinates, read_named_points
+from strandbeest.sim.terrain.read.points import survey_points
+from strandbeest.sim.terrain.survey import Survey
 
 MOST_MB = 250
-_EAST = ("x", "e", "east", "easting", "eastings")
-_NORTH = ("y", "n", "north", "northing", "northings")
-_LONGITUDE = ("lon", "long", "lng", "longitude")
-_LATITUDE = ("lat", "latitude")
-_HEIGHT = ("z", "h", "height", "elevation", "elev", "ele", "altitude", "alt", "level", "rl")
-_INITIALS = ("e", "n", "h")
-_DEPTH = ("depth",)
-_VALUE = ("value", "band1", "dem")
-
-# For three columns whose header, if any, does not tell points from heights:
-_FEWEST_POINTS = 4
-_FULL_LATTICE_SHARE = 0.75
-_LEAST_NEW_PLACES = 0.7  # a survey seldom has two heights at one place
-_MOST_ROWS_COMPARED = 1000
-_SURVEY_OFFSET = 10_000  # more than any two heights in one row differ by, in metres or in mm
-_ALIKE_SPREADS = 3  # the columns of one grid vary about as much as each other
-_ALIKE_CORRELATION = 0.5
-_MOST_ROWS_SURELY_GRID = 8
-_FEWEST_ROWS_SURELY_POINTS = 30
-_LONGEST_STRIP_ROWS = 100  # three columns are then 80 mm wide: too narrow to walk on
+_POINT_COLUMNS = 3
+_MENTIONED_UNIT = re.compile(r"(?:\bin +|[(\[](?!in ))([^\W\d_]+)\b")  # `in cm` or `(cm)`
 
 
 def read_heights(path: Path, grid: int) -> Survey:
     """Titles, a header and row labels are passed over. `grid` is for scattered points."""
-    table = open_table(path, _names_coordinates, MOST_MB)
+    table = open_table(path, names_coordinates, MOST_MB)
     if not table.head:
         raise InputError(f"{path} has no rows of numbers.")
-    if _names_coordinates(table.names):
-        return _named_points(table, grid)
+    if names_coordinates(table.names):
+        return read_named_points(table, grid)
     columns = table.filled_columns()
     if path.suffix.lower() == ".xyz":
-        if len(columns) < 3:
-            raise table.sheet.error(table.head[0][0], "a point should be an x, a y and a z.")
-        return survey_points(table.sheet, *table.numbers(columns[:3], columns.stop), grid)
-    heights, lines, sides = labels.read_inside_labels(table, columns)
-    if not sides and heights.shape[1] == 3:
+        return _read_xyz(table, columns, grid)
+    framed = frame.read_inside_coordinates(table, columns)
+    if framed:
+        return _doubting_other_units(table, framed)
+
+    heights, lines = labels.read_inside_labels(table, columns)
+    row_count, column_count = heights.shape
+    if column_count == _POINT_COLUMNS:
         filled = ~np.isnan(heights).all(axis=1)
-        if _are_points(table, heights[filled]):
+        if layout.are_points(table, heights[filled]):
             return survey_points(table.sheet, heights[filled], lines[filled], grid)
-    width, depth = sides or (heights.shape[1] - 1, heights.shape[0] - 1)
-    return Survey(heights, width, depth, in_mm=True)
+    if column_count > _POINT_COLUMNS:
+        layout.refuse_wide_points(table, heights)
+        frame.refuse_unmarked_coordinates(table, heights)
+    survey = Survey(heights, width=column_count - 1, depth=row_count - 1, in_mm=True)
+    return _doubting_other_units(table, survey)
 
 
-def _names_coordinates(names: list[str]) -> bool:
-    """Two of the three are enough, so that a misspelt third is refused."""
-    if "a b c d" in " ".join(names).lower():  # a spreadsheet's column letters reach X, Y and Z
-        return False
-    axes = (_EAST + _LONGITUDE, _NORTH + _LATITUDE, _HEIGHT + _DEPTH)
-    found = [tuple(find_columns(names, spellings)) for spellings in axes]
-    return len({columns for columns in found if 1 <= len(columns) <= 2}) >= 2
+def _read_xyz(table: Table, columns: range, grid: int) -> Survey:
+    if len(columns) < _POINT_COLUMNS:
+        raise table.sheet.error(table.first_line, "a point should be an x, a y and a z.")
+    points, lines = table.numbers(columns[:_POINT_COLUMNS], width=columns.stop)
+    if len(columns) > _POINT_COLUMNS and is_counting(table.head_column(columns.start)):
+        # One row of a lattice counts too, but then y stands still.
+        ys = table.head_column(columns.start + 1)
+        if len(set(ys)) > 1:
+            cause = "the first column could be x or a count. Name the columns, as in id,x,y,z."
+            raise table.sheet.error(table.first_line, cause)
+    return survey_points(table.sheet, points, lines, grid)
 
 
-def _named_points(table: Table, grid: int) -> Survey:
-    x = _column(table, _EAST)
-    y = _column(table, _NORTH)
-    longitude = table.column(_LONGITUDE)
-    latitude = table.column(_LATITUDE)
-    in_degrees = longitude is not None and latitude is not None and (x is None or y is None)
-    if in_degrees:
-        x = longitude
-        y = latitude
-    z = _column(table, _HEIGHT)
-    upward = 1
-    if z is None and (z := table.column(_DEPTH)) is not None:
-        upward = -1
-    if z is None:
-        z = table.column(_VALUE)
-    if x is None or y is None or z is None:
-        lacking = "x" if x is None else "y" if y is None else "z"
-        names = ", ".join(name for name in table.names if not is_index_name(name))
-        cause = f"no column is named {lacking} among {names}. Use x, y and z, or lon, lat and z."
-        raise table.sheet.error(table.header_line, cause)
-    columns = [x, y, z]
-    width = len(table.names)
-    if labels.has_unnamed_counter(table):
-        columns = [index + 1 for index in columns]
-        width += 1
-    points, lines = table.numbers(columns, width)
-    points[:, 2] = np.where(has_no_data(points[:, 2]), np.nan, upward * points[:, 2])
-    units_m = [unit_m(table.names[index]) for index in (x, y, z)]
-    in_degrees = in_degrees or not {"deg", "degrees"}.isdisjoint(words(table.names[x]))
-    return survey_points(table.sheet, points, lines, grid, units_m, in_degrees)
-
-
-def _column(table: Table, spellings: tuple[str, ...]) -> int | None:
-    """An initial counts last, since `n` beside `y` is a count and not a northing."""
-    found = table.column([name for name in spellings if name not in _INITIALS])
-    return table.column(spellings) if found is None else found
-
-
-def _are_points(table: Table, rows: Floats) -> bool:
-    """Tell x, y and z from a grid that is three heights wide, or refuse to."""
-    placed = rows[~has_no_data(rows[:, :2]).any(axis=1)]
-    if len(placed) < _FEWEST_POINTS or not covers_area(placed[:, :2]):
-        return False
-    is_series = labels.is_series(table.names[-3:])
-    if _fill_a_lattice(placed) and not (is_series and len(placed) <= _MOST_ROWS_SURELY_GRID):
-        return True
-    whole = placed[~has_no_data(placed[:, 2])]
-    if len(whole) < _FEWEST_POINTS:
-        return False
-    if np.ptp(np.median(whole, axis=0)) > _SURVEY_OFFSET:
-        return True
-    if len(whole) <= _MOST_ROWS_SURELY_GRID or is_series:
-        return False
-    start = whole[:_MOST_ROWS_COMPARED]
-    if _visits(start) < _LEAST_NEW_PLACES * len(np.unique(start, axis=0)):
-        return False
-    spreads = whole.std(axis=0)
-    if not spreads[:2].all():
-        return False
-    is_short = len(whole) <= _LONGEST_STRIP_ROWS
-    in_step = np.corrcoef(whole[:, :2].T).min() > _ALIKE_CORRELATION
-    is_flat = spreads[2] * _ALIKE_SPREADS < spreads[:2].min()
-    is_alike = spreads.max() <= _ALIKE_SPREADS * spreads.min()
-    if (in_step and (is_short or not is_flat)) or (is_alike and is_short):
-        return False
-    if is_flat and len(whole) >= _FEWEST_ROWS_SURELY_POINTS:
-        return True
-    raise InputError(
-        f"{table.path} could be a list of points or a grid three heights wide. "
-        "Put x,y,z or lon,lat,z above points, or h1,h2,h3 above a grid."
-    )
-
-
-def _visits(rows: Floats) -> int:
-    """How many different places the first two columns give."""
-    return len(np.unique(rows[:, :2], axis=0))
-
-
-def _fill_a_lattice(rows: Floats) -> bool:
-    """Whether the first two columns visit most of a lattice, seldom coming back to a place."""
-    lattice = on_lattice(rows[:, :2], np.zeros(len(rows)))
-    if lattice is None:
-        return False
-    places = int(np.count_nonzero(lattice == 0))
-    if places < max(_FEWEST_POINTS, _FULL_LATTICE_SHARE * max(lattice.size, len(rows))):
-        return False
-    # A few whole heights can fill a small lattice by chance, but hardly row by row.
-    steps = np.diff(rows[:, :2], axis=0)
-    slow = int(np.count_nonzero(steps, axis=0).argmin())
-    along = steps[steps[:, slow] == 0, 1 - slow]
-    by_rows = all((each >= 0).all() or (each <= 0).all() for each in (steps[:, slow], along))
-    return by_rows or places >= _FEWEST_ROWS_SURELY_POINTS
+def _doubting_other_units(table: Table, survey: Survey) -> Survey:
+    """A title or a header may say that a grid is not in the unit that it is read in."""
+    unit_m = MILLIMETRE_M if survey.in_mm else 1.0
+    above = table.sheet.lines[: table.first_line - 1]
+    for word in _MENTIONED_UNIT.findall("\n".join(above + table.names).lower()):
+        if UNITS_M.get(word, unit_m) != unit_m:
+            own_unit = "mm" if survey.in_mm else "metres"
+            doubt = f"it mentions {word}, but this grid's heights are read in {own_unit}"
+            return replace(survey, doubt=f"{doubt}. Convert them, and remove the mention")
+    return survey

@@ -5,17 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 from strandbeest_parts.outline import bow
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Family, Part
 
 from strandbeest.kit.kit import Kit
-from strandbeest.robot.feet import foot_shapes
 from strandbeest.robot.robot import Shape, translation
+from strandbeest.robot.walker.feet import foot_shapes
 
-_BOXED_FAMILIES = ("plate", "deck", "battery", "payload", "crank")
+_BOXED_FAMILIES = (Family.PLATE, Family.DECK, Family.BATTERY, Family.PAYLOAD, Family.WEB)
 
 
 def feet_of(kit: Kit, part: Part) -> list[str]:
-    return kit.design.linkage.soles_on(part.name) if part.family == "link" else []
+    return kit.design.linkage.soles_on(part.name) if part.family is Family.LINK else []
 
 
 def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:
@@ -24,7 +24,7 @@ def colliders_of(kit: Kit, part: Part) -> Iterator[Shape]:
         left, bottom, right, top = slab.outline.bounds
         middle = (bottom + top) / 2 * 1j
         yield _box("box", left + middle, right + middle, top - bottom, slab.top)
-    if part.family != "link":
+    if part.family is not Family.LINK:
         return
     radius, feet = kit.design.file.feet.radius, feet_of(kit, part)
     for foot in feet:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import jinja2
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.spatial.transform import Rotation
 from strandbeest_templates import environment
 
 from strandbeest.arrays import Floats
+from strandbeest.robot.inverse_mass import inverse_masses
 from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
 
 
@@ -27,13 +27,11 @@ def mjcf(robot: Robot, step_s: float = 0.001) -> str:
 
 
 def _shoe_springs(robot: Robot) -> dict[str, Floats]:
-    """Each foot's `solref`. MuJoCo scales a contact's spring by its own estimate of the body's mass."""
-    import mujoco
-
+    """Each foot's `solref`. MuJoCo scales a contact's spring by the mass that the body seems to have."""
     assert robot.shoe
-    model = mujoco.MjModel.from_xml_string(mjcf(replace(robot.without_visuals(), shoe=None)))
+    inverse_mass = inverse_masses(robot)
     spring = np.array([robot.shoe.stiffness, robot.shoe.damping]) / 2  # for an impedance of a half
-    return {foot.body: -spring * model.body(foot.body).invweight0[0] for foot in robot.feet}
+    return {foot.body: -spring * inverse_mass[foot.body] for foot in robot.feet}
 
 
 def sdf(robot: Robot) -> str:

@@ -1,0 +1,64 @@
+"""Building a design into a folder, unless it is there already."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from strandbeest.arguments import checked_types
+from strandbeest.build.result import Build, failed_folder
+from strandbeest.design.design import Design
+from strandbeest.design.write import identity
+from strandbeest.files.fingerprint import fingerprint
+from strandbeest.files.folder import OutputFolder, opened
+from strandbeest.progress import Progress, silent
+from strandbeest.results import AnyPath
+
+
+@checked_types
+def build_walker(
+    design: Design, out: AnyPath | None = "build", progress: Progress = silent
+) -> Build:
+    """Make the printable kit and its robot model, check that it assembles, and walk it.
+
+    An unchanged build is not done again.
+
+    Args:
+        design: The walker.
+        out: The folder to write into. With None nothing is written, until the result's `write`.
+        progress: Told the stage and the share of it that is done.
+
+    Returns:
+        The build. A failed smoke run is no error: `smoke.passed` is then False, and the files go
+        into `out/failed`.
+
+    Raises:
+        InputError: The kit cannot be made, or a file that is not the build's own is in the way.
+    """
+    wanted = fingerprint(identity(design))
+    if out is None:
+        return _built(design, wanted, folders=(), progress=progress)
+    with opened(Path(out), Build.command, design.sources) as folder:
+        failed = failed_folder(folder)
+        if folder.holds(wanted):
+            progress("Already up to date", 1)
+            failed.clear()
+            return Build.read(folder, design)
+        build = _built(design, wanted, folders=(folder, failed), progress=progress)
+        build.write_into(folder)
+    return build
+
+
+def _built(
+    design: Design, wanted: str, folders: Sequence[OutputFolder], progress: Progress
+) -> Build:
+    """It first makes sure that the files could go into any of `folders`."""
+    for folder in folders:
+        Build.require_free(folder, design)
+    progress("Planning layers, bows and screws", 0)
+    from strandbeest.build import stages
+    from strandbeest.kit.assemble import make_kit
+
+    kit = make_kit(design)
+    for folder in folders:
+        folder.require_free(stages.part_file_names(kit, folder.path))
+    return replace(stages.make_build(kit, progress), fingerprint=wanted)

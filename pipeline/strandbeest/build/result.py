@@ -1,0 +1,83 @@
+"""What a build gives, and where its files go."""
+
+import json
+from dataclasses import dataclass
+
+from strandbeest.design.design import Design
+from strandbeest.design.record import RECORD, kit_record
+from strandbeest.files.folder import OutputFolder
+from strandbeest.kit.checks.margin import Margin
+from strandbeest.kit.export.item import Item
+from strandbeest.results import SUMMARY, FolderResult
+from strandbeest.verdict.outcome import Smoke
+
+FAILED = "failed"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Build(FolderResult):
+    """A kit's files, with its checks and its smoke run."""
+
+    command = "build"
+    file_names = (
+        "report.html",
+        "guide.html",
+        "bom.csv",
+        "assembly.step",
+        "smoke.json",
+        "fit-coupon.stl",
+        "prusaslicer.ini",
+        "model/robot.urdf",
+        "model/robot.xml",
+        "model/robot.sdf",
+    )
+
+    mass_g: float
+    printed_mass_g: float
+    smoke: Smoke
+    checks: list[Margin]
+    plates: list[str]
+    bom: list[Item]
+
+    @classmethod
+    def read(cls, folder: OutputFolder, design: Design) -> "Build":
+        """From a folder that `holds` this design's build."""
+        summary = json.loads(folder.read(SUMMARY))
+        manifest = folder.manifest()
+        # The design's own files are the only TOML, and are made anew for each folder.
+        names = [name for name in manifest.files if not name.endswith(".toml")]
+        return cls(
+            design=design,
+            files={name: folder.read(name) for name in names},
+            fingerprint=manifest.fingerprint,
+            mass_g=summary["mass_g"],
+            printed_mass_g=summary["printed_mass_g"],
+            smoke=Smoke(**summary["smoke"]),
+            checks=[Margin(**each) for each in summary["checks"]],
+            plates=summary["plates"],
+            bom=[Item(**each) for each in summary["bom"]],
+        )
+
+    def write_into(self, folder: OutputFolder | None) -> None:
+        """A walker that fails its smoke run goes into `failed/`, beside the last good one."""
+        if folder is None:
+            return
+        failed = failed_folder(folder)
+        if self.smoke.passed:
+            folder.replace(self.files_for(folder), self.fingerprint)
+            failed.clear()
+        else:
+            failed.replace(self.files_for(failed), self.fingerprint)
+
+    @classmethod
+    def record(cls, design: Design | None, folder: OutputFolder) -> dict[str, bytes]:
+        return kit_record(design, folder) if design else {}
+
+
+def failed_folder(folder: OutputFolder) -> OutputFolder:
+    """A design that was mended in there stays, and never stands in the way of a later build."""
+    failed = OutputFolder(folder.path / FAILED, folder.command, folder.inputs)
+    failed.finish()
+    if failed.is_changed(RECORD):
+        failed.inputs += (failed.path / RECORD,)
+    return failed

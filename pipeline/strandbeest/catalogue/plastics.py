@@ -1,0 +1,30 @@
+"""Plastics to print in."""
+
+from functools import cache
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from strandbeest.catalogue.entry import Entry, built_in, figure, parse_entry
+from strandbeest.files.toml import read_text
+
+PLASTICS = built_in("plastics")
+SHOE_PLASTIC = "tpu"
+RIGID_PLASTICS = {name: path for name, path in PLASTICS.items() if name != SHOE_PLASTIC}
+
+
+class Plastic(Entry):
+    """As printed, along the layers."""
+
+    name: Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w-]{0,23}$", to_lower=True)] = (
+        Field(description="letters, digits and dashes; it names the plates")
+    )
+    density_g_cm3: float = figure(0.2, 8, "of the solid plastic")
+    youngs_modulus_mpa: float = figure(1, 1e5, "its stiffness")
+    poisson_ratio: float = figure(0, 0.49, "about 0.35 for most")
+    strength_mpa: float = figure(1, 1000, "where it yields in tension")
+
+
+@cache
+def built_in_plastic(name: str) -> Plastic:
+    return parse_entry(Plastic, read_text(PLASTICS[name]), name)

@@ -1,0 +1,40 @@
+"""The machine's rigid bodies."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from strandbeest.linkage.definition import CRANK, FRAME
+
+
+class Side(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class Body:
+    """The frame, a side's crank, or one link of one leg."""
+
+    role: str
+    """Its name in the linkage."""
+    side: Side | None = None
+    leg: int = 0
+    """From 1, outward from the motor. The frame and the cranks have none."""
+    phase_deg: float = 0.0
+    mirrored: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.name_for(self.role)
+
+    def name_for(self, thing: str) -> str:
+        """The whole machine's name for something of this body's leg or side, such as left1_j-bde."""
+        return f"{self.side}{self.leg or ''}_{thing}" if self.side else thing
+
+    def joined_to(self, role: str) -> "Body":
+        """The body with that role that this one's leg hangs on or is made of."""
+        if role == FRAME:
+            return Body(FRAME)
+        if role == CRANK:
+            return Body(CRANK, self.side)
+        return replace(self, role=role)

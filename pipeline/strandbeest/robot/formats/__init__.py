@@ -1,0 +1,1 @@
+"""A Robot as URDF, MJCF and SDF, and back from URDF."""

@@ -1,0 +1,1 @@
+"""From a kit to the robot that it makes."""

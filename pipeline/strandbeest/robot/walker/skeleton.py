@@ -1,0 +1,186 @@
+"""A kit's joints, and how its legs move as the motors turn. Here mm become m."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from strandbeest_parts.part import Family
+
+from strandbeest.arrays import Floats, Points
+from strandbeest.kit.bodies import Body, Side
+from strandbeest.kit.kit import Kit, Piece
+from strandbeest.kit.order import COUPLING
+from strandbeest.linkage import definition
+from strandbeest.linkage.definition import CRANK, FRAME
+from strandbeest.linkage.solver import whole_turn
+from strandbeest.robot.cycle import ANGLES, Cycle, Knee
+from strandbeest.robot.robot import Closure, Joint
+
+M_PER_MM = 1e-3
+_LEFT = np.array([0.0, 1.0, 0.0])
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The helper body that lets a joint float along its pin."""
+
+    body: str
+    place: Floats
+
+
+class Skeleton:
+    """Places are in the base's frame, at the starting pose."""
+
+    def __init__(self, kit: Kit, with_slides: bool) -> None:
+        self.kit = kit
+        self.origins: dict[str, Floats] = {FRAME: np.zeros(3)}
+        """Of each of the robot's bodies, parents first."""
+        self.joints: list[Joint] = []
+        self.closures: list[Closure] = []
+        self.slides: list[Slide] = []
+        self.poses: dict[Body, tuple[Points, Points]] = {}
+        """Each of the kit's bodies' origin and x direction, over a turn of its motor."""
+        self._pins: dict[Body, dict[str, complex]] = {}
+        self._hinges: dict[str, tuple[Body, Body, Joint]] = {}
+        self._with_slides = with_slides
+        self._main_pieces = kit.links | _couplings(kit)
+        self._follow_the_motors()
+        for child, joint in self._kit_joints():
+            self._add_joint(child, joint)
+
+    def place(self, body: Body, pin: str) -> Floats:
+        """Where a pin passes through the middle of a body's link or coupling."""
+        piece = self._main_pieces[body]
+        at = self._pins[body][pin]
+        height = piece.part.frames["inner" if body.role == CRANK else pin].z
+        return np.array([at.real, -piece.w_at(height), at.imag]) * M_PER_MM
+
+    def cycle(self) -> Cycle:
+        directions = np.array([direction for _, direction in self.poses.values()])
+        # The machine's w is the base's -y, so a turn about y is clockwise in the plane.
+        steps = -np.angle(np.roll(directions, -1, axis=1) / directions)
+        turned = dict(
+            zip(self.poses, np.cumsum(np.insert(steps, 0, 0, axis=1), axis=1), strict=True)
+        )
+        motors = {}
+        angles = {}
+        for name, (parent, child, hinge) in self._hinges.items():
+            motors[name] = 0 if child.side is Side.LEFT else 1
+            angles[name] = (turned[child] - turned[parent]) * np.sign(hinge.axis[1])
+        fits = self.kit.design.fits
+        misaligned = [name for name, fit in fits.items() if fit.tilt_deg or fit.axial_offset_mm]
+        return Cycle(motors, angles, tuple(self._knees()), tuple(misaligned))
+
+    def _follow_the_motors(self) -> None:
+        design = self.kit.design
+        forward = np.sign(design.travel_per_turn_mm) * whole_turn(ANGLES)
+        still = np.zeros(ANGLES, complex)
+        self.poses[Body(FRAME)] = (still, still + 1)
+        for side in Side:
+            crank = Body(CRANK, side)
+            self.poses[crank] = (still, np.exp(1j * (self.kit.start_angle(side) + forward)))
+            self._pins[crank] = {definition.AXIS: 0j}
+        for leg in self.kit.legs:
+            angles = self.kit.start_angle(leg.side) + forward + np.radians(leg.phase_deg)
+            motion = design.motion(angles, leg.mirrored)
+            start = {pin: complex(path[0]) for pin, path in motion.pins.items()}
+            for link in design.linkage.links:
+                body = leg.joined_to(link)
+                self.poses[body] = motion.pose(link)
+                self._pins[body] = start
+
+    def _kit_joints(self) -> Iterator[tuple[Body, definition.Joint]]:
+        """Each joint of the machine with its child body: a crank, and then its legs."""
+        bearing, *in_leg = self.kit.design.linkage.joints.values()
+        for side in Side:
+            yield Body(CRANK, side), bearing
+            for leg in self.kit.legs:
+                if leg.side is side:
+                    yield from ((leg.joined_to(joint.child), joint) for joint in in_leg)
+
+    def _add_joint(self, child: Body, joint: definition.Joint) -> None:
+        design = self.kit.design
+        fit = design.fits[joint.name]
+        name = child.name_for(joint.name)
+        parent_body = child.joined_to(joint.parent)
+        parent = parent_body.name
+        place = self.place(child, joint.pin)
+        if fit.axial_play_mm and self._with_slides:
+            parent = self._add_slide(name, joint.name, parent, place, fit.axial_play_mm)
+        on_parent = place - self.origins[parent]
+        on_parent[1] += fit.axial_offset_mm * M_PER_MM
+        axis = self._axis(child, fit.tilt_deg)
+        friction = design.file.friction.joint_torque_nm
+        clearance = fit.clearance_mm * M_PER_MM
+        if joint.closes_loop:
+            closure = Closure(
+                name,
+                first=parent,
+                on_first=on_parent,
+                second=child.name,
+                on_second=place - self.origins[child.name],
+                axis=axis,
+                friction=friction,
+                clearance=clearance,
+                role=joint.name,
+            )
+            self.closures.append(closure)
+            return
+        hinge = Joint(
+            name,
+            "hinge",
+            parent=parent,
+            child=child.name,
+            position=on_parent,
+            axis=axis,
+            friction=friction,
+            clearance=clearance,
+            role=joint.name,
+        )
+        self.joints.append(hinge)
+        self.origins[child.name] = place
+        self._hinges[name] = (parent_body, child, hinge)
+
+    def _add_slide(self, name: str, role: str, parent: str, place: Floats, play_mm: float) -> str:
+        """Returns its helper body, which the hinge then hangs on."""
+        helper = f"{name}_slider"
+        half = play_mm * M_PER_MM / 2
+        slide = Joint(
+            f"{name}_slide",
+            "slide",
+            parent=parent,
+            child=helper,
+            position=place - self.origins[parent],
+            axis=_LEFT,
+            limits=(-half, half),
+            role=role,
+        )
+        self.joints.append(slide)
+        self.origins[helper] = place
+        self.slides.append(Slide(helper, place))
+        return helper
+
+    def _axis(self, child: Body, tilt_deg: float) -> Floats:
+        """A crank's points so that a positive speed walks forward. Any other points left."""
+        is_reversed = child.role == CRANK and self.kit.design.travel_per_turn_mm > 0
+        tilt = np.radians(tilt_deg)
+        return (-1 if is_reversed else 1) * np.array([0, np.cos(tilt), np.sin(tilt)])
+
+    def _knees(self) -> Iterator[Knee]:
+        design = self.kit.design
+        linkage = design.linkage
+        radius = design.file.links.width / 2 * M_PER_MM
+        owners = {
+            pin: linkage.bodies_with(pin)[0]
+            for pin in linkage.screw_pins
+            if pin not in linkage.soles
+        }
+        for leg in self.kit.legs:
+            for pin, link in owners.items():
+                body = leg.joined_to(link)
+                yield Knee(body.name, self.place(body, pin) - self.origins[body.name], radius)
+
+
+def _couplings(kit: Kit) -> dict[Body, Piece]:
+    webs = (piece for piece in kit.pieces if piece.part.family is Family.WEB)
+    return {piece.body: piece for piece in webs if piece.stage == COUPLING}

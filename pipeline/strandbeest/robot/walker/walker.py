@@ -1,0 +1,200 @@
+"""From a kit to the robot that it makes. Here g and mm become kg and m."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from strandbeest_parts.part import Family, Part
+
+from strandbeest.arrays import Floats
+from strandbeest.design.design import Design
+from strandbeest.kit import bodies
+from strandbeest.kit.bodies import Side
+from strandbeest.kit.colours import colour_of
+from strandbeest.kit.kit import Kit, Piece
+from strandbeest.kit.mass.inertia import Inertia
+from strandbeest.kit.mass.printed import outline_inertias
+from strandbeest.linkage.definition import CRANK, Linkage
+from strandbeest.robot.actuators import Motor
+from strandbeest.robot.robot import Body, Foot, Mesh, Robot, Shape
+from strandbeest.robot.walker.colliders import colliders_of, feet_of
+from strandbeest.robot.walker.feet import foot_hull, hull_name
+from strandbeest.robot.walker.shoes import flex_of, shoe_of
+from strandbeest.robot.walker.skeleton import M_PER_MM, Skeleton
+
+if TYPE_CHECKING:
+    from strandbeest.kit.export.solids import Made
+
+KG_PER_G = 1e-3
+RAD_S_PER_RPM = np.pi / 30
+_BASE_FROM_MACHINE = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+_METRES = np.diag([M_PER_MM, M_PER_MM, M_PER_MM, 1])
+_MILLIMETRES = np.linalg.inv(_METRES)
+
+_LOOSE_IN_A_LEG = (Family.SCREW, Family.NUT, Family.WASHER, Family.SPACER, Family.SHIM)
+_LOOSE_ELSEWHERE = (Family.WASHER, Family.SPACER, Family.SHIM)
+_OFF_THE_PIN = 1e3
+"""How much more it counts to be beside a pin than to be along it."""
+_SCREW_FAVOUR_M = 0.05
+
+
+def solid_robot(kit: Kit, made: Mapping[Part, "Made"]) -> Robot:
+    """With inertias from the solids, and every piece as a mesh."""
+    inertias = {part: each.inertia for part, each in made.items()}
+    meshes = {part.name: Mesh(each.mesh.vertices, each.mesh.faces) for part, each in made.items()}
+    return _Walker(kit, inertias, with_slides=True).shaped(meshes)
+
+
+def outline_robot(kit: Kit) -> Robot:
+    """The same machine with inertias from its outlines, and nothing to show. It needs no CadQuery."""
+    return _Walker(kit, outline_inertias(kit), with_slides=True).shaped({})
+
+
+def bare_robot(kit: Kit) -> Robot:
+    """Without slides or shapes. It is quick to make, and all that the reduced engine uses."""
+    return _Walker(kit, outline_inertias(kit), with_slides=False).bare()
+
+
+def foot_name(linkage: Linkage, leg: bodies.Body, sole: str) -> str:
+    """`leg` is any body of that leg."""
+    link = linkage.link_of(sole)
+    body = leg.joined_to(link).name
+    return body if len(linkage.soles_on(link)) == 1 else f"{body}_{sole}"
+
+
+def _motors(design: Design) -> tuple[Motor, ...]:
+    bearing = next(iter(design.linkage.joints))
+    return tuple(
+        Motor(
+            name=side.value,
+            joint=bodies.Body(CRANK, side).name_for(bearing),
+            stall_torque=design.motor.stall_nm,
+            free_speed=design.motor.free_rpm * RAD_S_PER_RPM,
+            gear_ratio=design.motor.gear_ratio,
+            rotor_inertia=design.motor.rotor_kg_m2,
+        )
+        for side in Side
+    )
+
+
+class _Walker:
+    """Arrays have a row for each of the kit's pieces. `inertias` are in each part's frame."""
+
+    def __init__(self, kit: Kit, inertias: Mapping[Part, Inertia], with_slides: bool) -> None:
+        self.kit = kit
+        self.skeleton = Skeleton(kit, with_slides)
+        self.names = list(self.skeleton.origins)
+        starts = np.array([(at[0], toward[0]) for at, toward in self.skeleton.poses.values()])
+        number_of = {body: number for number, body in enumerate(self.skeleton.poses)}
+        numbers = np.array([number_of[piece.body] for piece in kit.pieces])
+        base_from_part = _BASE_FROM_MACHINE @ kit.placed(*starts[numbers].T)
+        base_from_part[:, :3, 3] *= M_PER_MM
+
+        self.owners = np.array([self.names.index(body.name) for body in number_of])[numbers]
+        """Which of the robot's bodies carries it."""
+        if self.skeleton.slides:
+            self._give_slides_mass(base_from_part[:, :3, 3])
+        self.body_from_part = base_from_part
+        self.body_from_part[:, :3, 3] -= np.array([*self.skeleton.origins.values()])[self.owners]
+        moved = self.body_from_part @ _METRES
+        own = np.array([inertias[piece.part].moments for piece in kit.pieces])
+        self.moments = moved @ own @ moved.swapaxes(1, 2) * KG_PER_G
+
+    def bare(self) -> Robot:
+        design = self.kit.design
+        moments = np.zeros((len(self.names), 4, 4))
+        np.add.at(moments, self.owners, self.moments)
+        return Robot(
+            name="strandbeest",
+            bodies=tuple(
+                Body(name, Inertia(own), friction=design.file.friction.ground)
+                for name, own in zip(self.names, moments, strict=True)
+            ),
+            joints=tuple(self.skeleton.joints),
+            closures=tuple(self.skeleton.closures),
+            motors=_motors(design),
+            feet=tuple(self._feet()),
+            shoe=shoe_of(design),
+            cycle=self.skeleton.cycle(),
+        )
+
+    def shaped(self, meshes: Mapping[str, Mesh]) -> Robot:
+        """With colliders and, if there are `meshes` of the parts in mm, with visuals."""
+        robot = self.bare()
+        shaped_bodies = []
+        for number, body in enumerate(robot.bodies):
+            rows = np.flatnonzero(self.owners == number).tolist()
+            visuals = tuple(self._visual(row) for row in rows) if meshes else ()
+            colliders = tuple(shape for row in rows for shape in self._colliders(row))
+            shaped_bodies.append(replace(body, visuals=visuals, colliders=colliders))
+        in_metres = {
+            name: Mesh(mesh.vertices * M_PER_MM, mesh.faces)
+            for name, mesh in {**meshes, **self._hulls()}.items()
+        }
+        return replace(robot, bodies=tuple(shaped_bodies), meshes=in_metres)
+
+    def _give_slides_mass(self, places: Floats) -> None:
+        """Each helper body carries real hardware that floats on its pin: the screw if it can."""
+        pieces = self.kit.pieces
+        is_free = np.array([_is_loose(piece) for piece in pieces])
+        is_screw = np.array([piece.part.family is Family.SCREW for piece in pieces])
+        for slide in self.skeleton.slides:
+            forward, along, up = (places - slide.place).T
+            away = _OFF_THE_PIN * np.hypot(forward, up) + abs(along)
+            away += np.where(is_screw, 0, _SCREW_FAVOUR_M)
+            nearest = np.where(is_free, away, np.inf).argmin()
+            self.owners[nearest] = self.names.index(slide.body)
+            is_free[nearest] = False
+
+    def _visual(self, row: int) -> Shape:
+        piece = self.kit.pieces[row]
+        return Shape(
+            self.kit.names[piece],
+            "mesh",
+            self.body_from_part[row],
+            mesh=piece.part.name,
+            colour=colour_of(self.kit, piece.part),
+            mass=Inertia(self.moments[row]).mass,
+        )
+
+    def _colliders(self, row: int) -> Iterator[Shape]:
+        piece = self.kit.pieces[row]
+        for shape in colliders_of(self.kit, piece.part):
+            placed = self.body_from_part[row] @ _METRES @ shape.body_from_shape @ _MILLIMETRES
+            yield replace(
+                shape,
+                name=f"{self.kit.names[piece]}.{shape.name}",
+                body_from_shape=placed,
+                size=tuple(length * M_PER_MM for length in shape.size),
+            )
+
+    def _hulls(self) -> dict[str, Mesh]:
+        feet = self.kit.design.file.feet
+        if feet.contact != "hull":
+            return {}
+        return {
+            hull_name(part, pin): foot_hull(part, pin, feet.radius)
+            for part in self.kit.quantities
+            for pin in feet_of(self.kit, part)
+        }
+
+    def _feet(self) -> Iterator[Foot]:
+        design = self.kit.design
+        soles = {link: design.linkage.soles_on(link) for link in design.linkage.links}
+        radius = design.foot_radius_mm * M_PER_MM
+        for body, piece in self.kit.links.items():
+            for sole in soles[body.role]:
+                centre = self.skeleton.place(body, sole) - self.skeleton.origins[body.name]
+                rotation = self.body_from_part[self.kit.pieces.index(piece), :3, :3]
+                yield Foot(
+                    name=foot_name(design.linkage, body, sole),
+                    body=body.name,
+                    centre=centre,
+                    radius=radius,
+                    flex=flex_of(design, sole, centre, rotation),
+                )
+
+
+def _is_loose(piece: Piece) -> bool:
+    return piece.part.family in (_LOOSE_IN_A_LEG if piece.body.leg else _LOOSE_ELSEWHERE)
