@@ -14,11 +14,12 @@ from benchmarks.timing import strandbeest, table
 
 
 def every_command() -> None:
-    design, cranks = (
-        s.load_design(),
-        lambda count: s.grid({"lengths.m": np.linspace(13, 15, count)}),
-    )
-    bend, wall = "deform bar.step --wall=-45,0,0,1,0,0 --gravity --resolution", [-45, 0, 0, 1, 0, 0]
+    def cranks(count: int) -> s.Designs:
+        return s.grid({"lengths.m": np.linspace(13, 15, count)})
+
+    design = s.load_design()
+    bend = "deform bar.step --wall=-45,0,0,1,0,0 --gravity --resolution"
+    wall = [-45, 0, 0, 1, 0, 0]
     work: dict[str, Callable[[], object] | None] = {
         "--help": None,
         "init": lambda: s.write_starter(design, "api.toml"),
@@ -68,7 +69,8 @@ def searches() -> None:
 
 
 def _row(command: str, call: Callable[[], object] | None) -> list[object]:
-    cost, started = strandbeest(*shlex.split(command)), time.perf_counter()
+    cost = strandbeest(*shlex.split(command))
+    started = time.perf_counter()
     if call:
         call()
     return [

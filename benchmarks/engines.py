@@ -49,7 +49,8 @@ def agreement() -> None:
         ours, theirs = (
             simulate(design, engine, seconds, rpm=rpm).figures for engine in ("mujoco", "pybullet")
         )
-        gap = f"{(theirs.distance_m - ours.distance_m) * 1000:+.0f} mm, {theirs.distance_m / ours.distance_m - 1:+.1%}"
+        further_m = theirs.distance_m - ours.distance_m
+        gap = f"{further_m * 1000:+.0f} mm, {further_m / ours.distance_m:+.1%}"
         return [
             settings or "default",
             f"{rpm[0]}, {rpm[1]}",

@@ -1,4 +1,7 @@
-"""The reduced engine beside MuJoCo, and sweeps beside MuJoCo and pylinkage. One core, with the compiled code cached."""
+"""The reduced engine beside MuJoCo, and sweeps beside MuJoCo and pylinkage.
+
+One core, with the compiled code cached.
+"""
 
 import tempfile
 import time
@@ -171,9 +174,8 @@ def walks() -> None:
         [f"{walked} walks among 800 designs", "CPU s", "Walks a second", "Over MuJoCo's stepping"],
         rows,
     )
-    print(
-        f"`--jobs 2` does {1 / two.wall_s / sum(1 / each.wall_s for each in apart):.0%} of two separate runs.\n"
-    )
+    separate_runs_per_s = sum(1 / each.wall_s for each in apart)
+    print(f"`--jobs 2` does {1 / two.wall_s / separate_runs_per_s:.0%} of two separate runs.\n")
 
 
 def pylinkage_jansen() -> pylinkage.Linkage:

@@ -4,8 +4,9 @@ import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-# A child's peak memory starts from its parent's, so commands are started by this small process, not by ours.
+# A child's peak memory starts from its parent's, so this small process starts the commands.
 _LAUNCHER = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
@@ -22,11 +23,12 @@ class Cost:
     peak_mb: float
 
 
-def python(*arguments: object, repeats: int = 1) -> Cost:
-    """The cheapest of some runs in a new process, children included."""
+def python(*arguments: object, repeats: int = 1, **options: Any) -> Cost:
+    """The cheapest of some runs in a new process, children included. `options` go to `run`."""
     command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
     runs = (
-        subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(repeats)
+        subprocess.run(command, capture_output=True, text=True, check=True, **options)
+        for _ in range(repeats)
     )
     return min(Cost(*map(float, run.stdout.split())) for run in runs)
 

@@ -17,18 +17,18 @@ profile = Path(sys.argv[1]).resolve(strict=True) if sys.argv[1:] else None
 design = strandbeest.load_design(Path(__file__).with_name("carrier.toml"))
 
 x_m = np.linspace(-1.5, 1.5, 3001)
-sill = strandbeest.Terrain(np.tile(0.005 * (abs(x_m - 0.3) < 0.04), (2, 1)), size_x=3, size_y=1)
+heights_m = np.where(abs(x_m - 0.3) < 0.04, 0.005, 0)
+sill = strandbeest.Terrain([heights_m, heights_m], size_x=3, size_y=1)
 walk = strandbeest.simulate(design, seconds=7, terrain=sill).figures
 assert walk.upright and walk.distance_m > 0.5, "it does not get over the sill"
-assert strandbeest.stress(design, "carrier/stress")["max_payload_g"] >= 300, (
-    "the load is too much for it"
-)
+stress = strandbeest.stress(design, "carrier/stress")
+assert stress.max_payload_g >= 300, "the load is too much for it"
 
-summary = strandbeest.build_walker(design, "carrier")
-assert summary["smoke"]["passed"], summary["smoke"]["failures"]
+build = strandbeest.build_walker(design, "carrier")
+assert build.smoke.passed, build.smoke.failures
 print("In simulation it crosses the sill.")
 
-for plate in summary["plates"]:
+for plate in build.plates:
     model = Path("carrier", plate)
     if profile is None:
         print(f"Open {model} in your slicer, or give this script your printer's profile.")
@@ -40,6 +40,6 @@ for plate in summary["plates"]:
     print(f"Sliced {gcode}.")
 
 print("Buy:")
-for item in summary["bom"]:
-    if item["kind"] != "printed" and not item["item"].startswith("payload"):
-        print(f"{item['quantity']:4} × {item['item']}")
+for item in build.bom:
+    if item.kind != "printed" and not item.item.startswith("payload"):
+        print(f"{item.quantity:4} × {item.item}")

@@ -7,12 +7,11 @@ ALIKE = {"legs": 12, "drive.motor": "n20-298", "drive.rpm": 25}
 
 columns = {}
 for name in ("jansen", "klann", "trotbot", "strider"):
-    scale = (
-        LEG_HEIGHT_MM
-        / strandbeest.foot_path(strandbeest.load_design(None, {"linkage": name})).leg_height_mm
-    )
+    as_drawn = strandbeest.load_design(None, {"linkage": name})
+    scale = LEG_HEIGHT_MM / strandbeest.foot_path(as_drawn).leg_height_mm
     design = strandbeest.load_design(None, {"linkage": name, "scale": scale, **ALIKE})
-    path, kit = strandbeest.foot_path(design), strandbeest.make_kit(design)
+    path = strandbeest.foot_path(design)
+    kit = strandbeest.make_kit(design)
     strandbeest.check_kit(kit)
     walk = strandbeest.simulate(design).figures
     columns[design.linkage.title] = {
@@ -21,9 +20,7 @@ for name in ("jansen", "klann", "trotbot", "strider"):
         "Smallest transmission angle, °": f"{path.min_transmission_deg:.0f}",
         "Jam margin, mm": f"{path.jam_margin_mm:.1f}",
         "Layers on each crank pin": str(kit.plan.layering.count),
-        "Printed parts": str(
-            sum(count for part, count in kit.quantities.items() if part.kind.value == "printed")
-        ),
+        "Printed parts": str(sum(piece.part.kind.value == "printed" for piece in kit.pieces)),
         "Mass, g": f"{walk.mass_g:.0f}",
         "Distance in 10 s, m": f"{walk.distance_m:.2f}",
         "Bob, mm": f"{walk.bob_mm:.1f}",

@@ -3,7 +3,8 @@
 import mujoco
 import numpy as np
 
-GOAL_M, SPEED_RAD_S = 0.5 + 0.3j, 6.0
+GOAL_M = 0.5 + 0.3j  # x and y, as a complex number
+SPEED_RAD_S = 6.0
 
 model = mujoco.MjModel.from_xml_path("build/model/robot.xml")
 data = mujoco.MjData(model)

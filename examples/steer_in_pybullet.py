@@ -4,7 +4,8 @@ import numpy as np
 import pybullet
 import strandbeest
 
-GOAL_M, SPEED_RAD_S = 0.5 + 0.3j, 6.0
+GOAL_M = 0.5 + 0.3j  # x and y, as a complex number
+SPEED_RAD_S = 6.0
 
 client = pybullet.connect(pybullet.DIRECT)  # or pybullet.GUI, to watch
 ground = pybullet.createMultiBody(0, pybullet.createCollisionShape(pybullet.GEOM_PLANE))

@@ -1,4 +1,7 @@
-"""Tilt one pivot of every leg, and see what axial play does for the motors. Writes a plot to the path given."""
+"""Tilt one pivot of every leg, and see what axial play does for the motors.
+
+It writes a plot to the path given.
+"""
 
 import sys
 from pathlib import Path

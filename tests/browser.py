@@ -1,4 +1,7 @@
-"""Pages in Debian's Chromium. Leaving the block fails if a page logged an error or asked for anything."""
+"""Pages in Debian's Chromium.
+
+Leaving the block fails if a page logged an error or asked for anything.
+"""
 
 import io
 from contextlib import contextmanager

@@ -8,7 +8,10 @@ import numpy as np
 
 
 def solve_in_calculix(link, cases, folder, with_stress=True):
-    """One run, with a step for each column of vertex loads. It returns displacements, and the last step's stresses."""
+    """One run, with a step for each column of vertex loads.
+
+    It returns displacements, and the last step's stresses.
+    """
     mesh, material = link.mesh, link.material
     lines = [
         "*NODE, NSET=ALL",

@@ -1,4 +1,7 @@
-"""Designs that users might try, and what becomes of each. The tests take a few, and the benchmarks 200."""
+"""Designs that users might try, and what becomes of each.
+
+The tests take a few, and the benchmarks 200.
+"""
 
 import re
 from itertools import pairwise
@@ -68,7 +71,10 @@ def random_changes(seed):
 
 
 def outcome(seed, angles=4):
-    """One of: builds, fails smoke, or refused with its rule. An assertion fails if the solids or MuJoCo disagree."""
+    """One of: builds, fails smoke, or refused with its rule.
+
+    An assertion fails if the solids or MuJoCo disagree.
+    """
     try:
         design = load_design(None, random_changes(seed))
         kit = make_kit(design)
@@ -91,7 +97,7 @@ def outcome(seed, angles=4):
 
 
 def assert_real(kit, message):
-    """At the angle that it names, the solids are as near as play can close, or the part is on the ground."""
+    """At the angle named, the solids are as near as play can close, or one is on the ground."""
     angle = np.radians(int(re.search(r"crank angle of (\d+)", message)[1]))
     transforms = kit.transforms(angle, angle)
     named = [

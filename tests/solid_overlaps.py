@@ -7,7 +7,7 @@ from strandbeest_parts.cad.solid import solid
 
 
 def solid_overlaps(kit, angle_pairs):
-    """The names of the pairs that share more than 0.01 mm³ at any of the (left, right) crank angles."""
+    """The pairs of names that share over 0.01 mm³ at any of the (left, right) crank angles."""
     shapes = {}
     for part in kit.quantities:
         mesh = mesh_of(solid(part), part.name, 0.01, 0.3)

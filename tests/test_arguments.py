@@ -70,8 +70,17 @@ def test_a_likely_slip_is_named(design, mistake):
         mistake(design)
 
 
+def test_a_wrong_value_in_a_dictionary_is_named_by_its_key():
+    with pytest.raises(StrandbeestError, match=r"values\['scale'\] = 1: should be a list"):
+        strandbeest.grid({"scale": 1})
+
+
 def test_numpys_own_types_are_welcome(design):
     run = strandbeest.simulate(design, seconds=np.float32(0.05), rpm=np.array([60, 30]))
     assert run.figures.seconds == pytest.approx(0.05)
     assert strandbeest.mobility(design, np.int64(4), free_base=np.False_).loops == 12
+    assert strandbeest.foot_path(design, np.array(1.0)) == strandbeest.foot_path(design)
+    assert strandbeest.Terrain(np.eye(2).astype(object), 9, 9).relief == 1
+    assert strandbeest.load_design(None, {"legs": np.int64(12)}).legs == 12
+    assert strandbeest.grid({"scale": {1, 2}, "legs": {"few": 8}.values()}).count == 2
     assert strandbeest.grid({"legs": range(8, 17, 4), "scale": np.ones(2)}).count == 6

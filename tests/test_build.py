@@ -121,7 +121,11 @@ def test_an_install_outside_the_checkout_builds_the_same_files(built, tmp_path, 
     subprocess.run(
         [*pip, "install", "--no-deps", "--target", tmp_path / "site", package], check=True
     )
-    script = "import strandbeest.cli as cli, strandbeest_parts as p; assert 'site' in p.__file__; cli.main()"
+    script = (
+        "import strandbeest.cli, strandbeest_parts\n"
+        "assert 'site' in strandbeest_parts.__file__\n"
+        "strandbeest.cli.main()"
+    )
     subprocess.run(
         [sys.executable, "-c", script, "build", "--out", "../out"],
         cwd=tmp_path / "site",

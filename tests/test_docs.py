@@ -57,6 +57,17 @@ def test_the_manuals_linkage_file_passes_a_build(tmp_path):
     assert smoke["passed"] and smoke["engine"] == "pybullet"
 
 
+def test_the_manuals_motor_and_plastic_give_a_kit(tmp_path):
+    page = (ROOT / "docs/design-file.md").read_text()
+    motor, plastic = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "motor.toml").write_text(motor)
+    (tmp_path / "plastic.toml").write_text(plastic)
+    changes = {"drive.motor": tmp_path / "motor.toml", "material": tmp_path / "plastic.toml"}
+    design = load_design(None, changes)
+    assert (design.motor.free_rpm, design.plastic.name) == (65, "asa")
+    assert strandbeest.check_kit(strandbeest.make_kit(design))
+
+
 def test_every_call_is_in_the_reference_with_its_own_parameters():
     reference = (ROOT / "docs/python.md").read_text()
     assert all(f"`{name}" in reference for name in strandbeest.__all__)

@@ -1,4 +1,4 @@
-"""Each stated limit of size, just past it and under a cap on memory and on CPU time: the refusal comes first."""
+"""Just past each stated limit of size, the refusal comes before a cap on memory or CPU time."""
 
 import resource
 

@@ -241,3 +241,10 @@ def test_a_build_sweep_keeps_an_edited_kit_and_a_builds(design, tmp_path):
             strandbeest.sweep(
                 designs, design, "build", out=tmp_path / f"{number}.csv", progress=no_work
             )
+
+
+def test_a_broken_link_is_not_replaced(tmp_path):
+    (tmp_path / "walk.csv").symlink_to(tmp_path / "unplugged/walk.csv")
+    with pytest.raises(StrandbeestError, match="broken link"):
+        OutputFile(tmp_path / "walk.csv", "simulate").write(b"time")
+    assert (tmp_path / "walk.csv").is_symlink()

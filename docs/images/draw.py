@@ -9,7 +9,8 @@ from strandbeest.report.animation import animation_gif
 from strandbeest.robot.walker.walker import solid_robot
 
 design = strandbeest.load_design()
-kit, rollout = strandbeest.make_kit(design), strandbeest.simulate(design, seconds=2).rollout
+kit = strandbeest.make_kit(design)
+rollout = strandbeest.simulate(design, seconds=2).rollout
 last_turn = replace(rollout, samples=rollout.samples.rows(slice(200, 400)))
 gif = animation_gif(last_turn, solid_robot(kit, make_solids(kit)), size=(540, 360), frame_s=0.04)
 Path(__file__).with_name("walker.gif").write_bytes(gif)

@@ -85,7 +85,7 @@ def test_a_released_cantilever_rings_at_that_frequency_and_dies_away_as_damped(b
 
 
 def test_a_large_deflection_follows_the_elastica(beam):
-    """Under an even load of q L³ / EI = 3, the tip drops 0.3396 of the length (Rohde, 1953), not the linear 0.375."""
+    """At q L³ / EI = 3 the tip drops 0.3396 of the length (Rohde, 1953), not the linear 0.375."""
     state = cantilever(beam, (0, 0, -3e9 * BENDING / LENGTH**3 / (WIDTH * DEPTH)))
     state.solve_static(check=False)
     assert -tip(state)[2] / LENGTH == pytest.approx(0.3396, rel=0.025)

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -154,3 +155,15 @@ def test_a_starter_file_keeps_its_settings_and_lets_the_rest_follow(tmp_path):
     assert load_design(path, {"legs": 12}).pin_phases_deg == (0, 120, 240)
     with pytest.raises(StrandbeestError, match="exists already"):
         write_starter(design, path)
+
+
+def test_a_length_that_is_edited_in_a_records_own_linkage_file_takes_effect(tmp_path):
+    linkage = (ROOT / "tests/data/six_bar.toml").read_text()
+    (tmp_path / "linkage.toml").write_text(linkage)
+    design = load_design(None, {"linkage": tmp_path / "linkage.toml"})
+    (tmp_path / "design.toml").write_text(full_toml(design, {"linkage": "linkage.toml"}))
+    crank = design.linkage.crank
+    shorter = design.lengths[crank] - 0.5
+    edited = re.sub(rf"(?m)^{crank} = .*", f"{crank} = {shorter}", linkage)
+    (tmp_path / "linkage.toml").write_text(edited)
+    assert load_design(tmp_path / "design.toml").lengths[crank] == shorter

@@ -1,4 +1,4 @@
-"""Each check passes on good kits, catches a planted fault, and agrees with the real solids about both."""
+"""Each check passes on good kits, catches a planted fault, and agrees with the real solids."""
 
 import re
 from dataclasses import replace
@@ -88,7 +88,7 @@ def test_a_shaft_that_runs_through_is_caught(kit):
 
 
 def test_a_reversed_screw_is_caught():
-    """With these thin links, the long screw at C reaches the next pair of legs when it is put in backward."""
+    """With links this thin, the long screw at C reaches the next legs if it is put in backward."""
     kit = make_kit(changed("links.thickness=2"))
     layering = kit.plan.layering
     flipped = replace(
@@ -105,7 +105,7 @@ def test_a_gap_that_only_play_closes_is_caught(kit):
 
 
 def test_sides_that_meet_at_only_some_offsets_are_caught(kit):
-    """Two pegs circle far above the deck, one on each crank. With the sides in step they stay opposite each other."""
+    """A peg circles on each crank. With the sides in step, the two stay opposite each other."""
     bare = replace(kit, pieces=(), fasteners=())
     for side, at in ((Side.LEFT, 15), (Side.RIGHT, -15)):
         bare = with_piece(bare, Piece(block(4, 4), Body("crank", side), 0, at))

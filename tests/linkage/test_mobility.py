@@ -2,7 +2,7 @@ import pytest
 from helpers import changed
 from strandbeest import StrandbeestError, mobility
 
-# The Mini-Strandbeest Robot blog, Part II: legs, cranks, and then the counts from Simscape Multibody.
+# The Mini-Strandbeest Robot blog, Part II: legs, cranks, and then Simscape Multibody's counts.
 PUBLISHED = [
     (1, 1, (7, 10, 3, 15, 6, 20, 1)),
     (2, 1, (13, 19, 6, 30, 12, 38, 1)),

@@ -7,7 +7,7 @@ from strandbeest.linkage.solver import solve, whole_turn
 
 @pytest.mark.parametrize(("fit", "play"), [("close", 0.5), ("normal", 1.0)])
 def test_slack_covers_the_exact_worst_case_at_the_tightest_pin(fit, play):
-    """Taking up every hole round the k-c loop is, at its worst, the same as changing the lengths by that much."""
+    """Taking up every hole round the k-c loop is, at worst, like changing the lengths as much."""
     design = changed(f"joints.default.clearance={fit}")
     angles = whole_turn(360)
     exact = design.motion(angles)

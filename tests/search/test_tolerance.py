@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 from helpers import ROOT, changed, cli_json
-from scipy.stats import binomtest
-from strandbeest import StrandbeestError, foot_path, make_kit, tolerance
+from strandbeest import StrandbeestError, foot_path, load_design, make_kit, tolerance
 
 
 @pytest.mark.parametrize(("error", "rate"), [(0.3, 0), (0.5, 0.030)])
@@ -25,10 +24,9 @@ def test_looser_fits_jam_more_and_the_interval_is_wilsons():
         tolerance(changed(f"joints.default.clearance={fit}"), 20_000) for fit in ("close", "loose")
     )
     assert loose.jam_probability > close.jam_interval[1] + 0.005
-    expected = binomtest(round(loose.jam_probability * 20_000), 20_000).proportion_ci(
-        method="wilson"
-    )
-    assert loose.jam_interval == pytest.approx(tuple(expected))
+    for end in loose.jam_interval:  # by definition, the rate is 1.96 deviations from each
+        deviation = np.sqrt(end * (1 - end) / 20_000)
+        assert abs(loose.jam_probability - end) / deviation == pytest.approx(1.96, abs=1e-3)
 
 
 def test_a_joint_made_loose_rises_to_the_top(design):
@@ -67,3 +65,9 @@ def test_the_command_repeats_for_a_seed_and_takes_any_linkage():
 def test_bad_options(design, options):
     with pytest.raises(StrandbeestError, match="should be from"):
         tolerance(design, **options)
+
+
+def test_the_joints_that_move_only_a_heel_or_a_toe_are_ranked_too():
+    linkage = ROOT / "tests/data/linkages/trotbot-heel-toe.toml"
+    joints = tolerance(load_design(None, {"linkage": linkage}), samples=10).joints
+    assert min(each.foot_error_mm for each in joints) > 0.01
