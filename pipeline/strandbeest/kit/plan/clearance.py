@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -22,8 +23,27 @@ HORIZON_MM = 2.0
 TOUCH_MM = 0.01
 """Faces that are meant to touch may overlap by this much, as polygons stand in for circles."""
 _STEP_MM = 1.5
+"""The furthest that a pin should move between two sampled angles."""
+_ANGLES_MULTIPLE = 72
+"""The count of angles is a multiple of this, so that coarser samples divide it evenly."""
+_FEWEST_ANGLES = 144
 _MOST_ANGLES = 2880
+_STRIDES = (24, 6, 1)
+"""Coarse angles come first, since a wide gap at one rules out its neighbours."""
 _SIMPLIFY_MM = 0.03
+"""How far a simplified outline may lie from the true one."""
+_DISC_RADIUS_MM = 7
+_DISC_FILL = 0.8
+"""An outline under that radius, whose hull fills this share of its circle, counts as a disc."""
+_WINDOW_PERIMETER_MM = 20
+"""A smaller hole is filled in."""
+
+
+class Leg(NamedTuple):
+    """What tells one leg's motion from another's."""
+
+    phase_deg: float
+    mirrored: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,30 +53,33 @@ class Track:
     origin: Points
     direction: Points
     slack: Slack
-    leg: tuple[float, bool] | None
+    leg: Leg | None
     stray: Floats
     """At each angle, the furthest that play can move any of its pins."""
 
+    def strays_with(self, other: "Track") -> bool:
+        return self.leg is not None and self.leg == other.leg
+
     def at(self, indices: np.ndarray) -> "Track":
         return Track(
-            self.origin[indices],
-            self.direction[indices],
-            self.slack[indices],
-            self.leg,
-            self.stray[indices],
+            origin=self.origin[indices],
+            direction=self.direction[indices],
+            slack=self.slack[indices],
+            leg=self.leg,
+            stray=self.stray[indices],
         )
 
     def mirrored(self) -> "Track":
         """In the mirrored leg, given evenly spaced angles from 0."""
         count = len(self.origin)
-        seen = self.at((count // 2 - np.arange(count)) % count)
-        slack = Slack(-seen.slack.shift.conj(), -seen.slack.turn)
+        half_turn = count // 2
+        seen = self.at((half_turn - np.arange(count)) % count)
         return Track(
-            -seen.origin.conj(),
-            -seen.direction.conj(),
-            slack,
-            self.leg and (self.leg[0], True),
-            seen.stray,
+            origin=-seen.origin.conj(),
+            direction=-seen.direction.conj(),
+            slack=Slack(shift=-seen.slack.shift.conj(), turn=-seen.slack.turn),
+            leg=Leg(self.leg.phase_deg, mirrored=True) if self.leg else None,
+            stray=seen.stray,
         )
 
     def place(self, points: Points | complex) -> Points:
@@ -85,9 +108,10 @@ class Outline:
 
     @cached_property
     def stray(self) -> Floats:
-        return self.track.slack.bound(self.centres) + self.radius * abs(self.track.slack.turn).sum(
-            axis=(1, 2)
-        )
+        """At each angle, the furthest that play can move any of its points."""
+        slack = self.track.slack
+        most_turn = abs(slack.turn).sum(axis=(1, 2))
+        return slack.bound(self.centres) + self.radius * most_turn
 
     @cached_property
     def inside(self) -> shapely.Geometry:
@@ -97,20 +121,25 @@ class Outline:
 
     @cached_property
     def core(self) -> tuple[shapely.Geometry, float]:
-        """A simpler shape, and how much to grow it to cover this one. A nut or a washer is just its centre."""
-        if self.radius < 7 and self.shape.convex_hull.area > 0.8 * np.pi * self.radius**2:
+        """A simpler shape, and how much to grow it to cover this one.
+
+        A nut or a washer is just its centre.
+        """
+        if self._is_small_disc():
             return shapely.Point(self.centre.real, self.centre.imag), self.radius
-        filled = shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(self.shape)))
-        windows = [
-            ring
-            for part in shapely.get_parts(self.shape)
-            for ring in part.interiors
-            if ring.length > 20
-        ]
-        core = shapely.union_all(filled).difference(
-            shapely.union_all(shapely.polygons(windows) if windows else [])
-        )
+        parts = shapely.get_parts(self.shape)
+        filled = shapely.polygons(shapely.get_exterior_ring(parts))
+        rings = []
+        for part in parts:
+            rings += [ring for ring in part.interiors if ring.length > _WINDOW_PERIMETER_MM]
+        windows = shapely.polygons(rings) if rings else []
+        core = shapely.union_all(filled).difference(shapely.union_all(windows))
         return core.simplify(_SIMPLIFY_MM), _SIMPLIFY_MM
+
+    def _is_small_disc(self) -> bool:
+        if self.radius >= _DISC_RADIUS_MM:
+            return False
+        return self.shape.convex_hull.area > _DISC_FILL * np.pi * self.radius**2
 
 
 @dataclass(frozen=True, order=True)
@@ -119,77 +148,122 @@ class Gap:
     angle_index: int
 
 
+def at_crank_angle(angle_rad: float) -> str:
+    """For messages."""
+    return f"at a crank angle of {np.degrees(angle_rad):.0f}°"
+
+
 def sample_angles(design: Design) -> Floats:
     """Enough crank angles that no pin moves far between two."""
     turn = design.turn
-    speed = max(abs(np.diff(points)).max() for points in turn.pins.values()) * len(turn.angles)
-    return whole_turn(int(np.clip(72 * np.ceil(speed / _STEP_MM / 72), 144, _MOST_ANGLES)))
+    longest_step = max(abs(np.diff(points)).max() for points in turn.pins.values())
+    mm_per_turn = longest_step * len(turn.angles)
+    wanted = _ANGLES_MULTIPLE * np.ceil(mm_per_turn / _STEP_MM / _ANGLES_MULTIPLE)
+    count = np.clip(wanted, _FEWEST_ANGLES, _MOST_ANGLES)
+    return whole_turn(int(count))
 
 
 def leg_tracks(
     design: Design, angles: Floats, phase_deg: float, mirrored: bool
 ) -> dict[str, Track]:
+    """By body, the frame and the crank included."""
+    linkage = design.linkage
     motion = design.motion(angles + np.radians(phase_deg), mirrored)
-    slack = leg_slack(motion, design.hole_clearances)
+    slacks = leg_slack(motion, design.hole_clearances)
     still = np.zeros(len(angles), complex)
-    poses = {link: motion.pose(link) for link in design.linkage.links}
-    poses |= {FRAME: (still, still + 1), CRANK: (still, np.exp(1j * angles))}
-    return {
-        body: Track(
-            *poses[body],
-            slack[body],
-            (phase_deg, mirrored) if body in design.linkage.links else None,
-            np.max([slack[body].bound(motion.pins[pin]) for pin in pins], axis=0),
+    poses = {link: motion.pose(link) for link in linkage.links}
+    poses[FRAME] = (still, still + 1)
+    poses[CRANK] = (still, np.exp(1j * angles))
+    leg = Leg(phase_deg, mirrored)
+    tracks = {}
+    for body, pins in linkage.bodies.items():
+        origin, direction = poses[body]
+        slack = slacks[body]
+        strays = [slack.bound(motion.pins[pin]) for pin in pins]
+        tracks[body] = Track(
+            origin=origin,
+            direction=direction,
+            slack=slack,
+            leg=leg if body in linkage.links else None,
+            stray=np.max(strays, axis=0),
         )
-        for body, pins in design.linkage.bodies.items()
-    }
+    return tracks
 
 
 def placed(shape: shapely.Geometry, origins: Points, directions: Points) -> np.ndarray:
     """One copy of a shape for each pose."""
     points = origins[:, None] + directions[:, None] * vertices(shape)
-    return shapely.set_coordinates(np.full(len(origins), shape), xy(points.ravel()))
+    copies = np.full(len(origins), shape)
+    return shapely.set_coordinates(copies, xy(points.ravel()))
+
+
+def bigger_first(first: Outline, second: Outline) -> tuple[Outline, Outline]:
+    if first.radius > second.radius:
+        return first, second
+    return second, first
+
+
+def relative_poses(
+    track: Track, seen_from: Track, at: np.ndarray | slice = slice(None)
+) -> tuple[Points, Points]:
+    """One body's origins and x directions in the frame of another, at those angles."""
+    origins = (track.origin[at] - seen_from.origin[at]) / seen_from.direction[at]
+    directions = track.direction[at] / seen_from.direction[at]
+    return origins, directions
 
 
 def smallest_gap(first: Outline, second: Outline) -> Gap:
     """Over a whole turn, with every joint's play at its worst."""
-    big, small = (first, second) if first.radius > second.radius else (second, first)
-    (big_core, big_skin), (small_core, small_skin) = big.core, small.core
+    big, small = bigger_first(first, second)
+    big_core, big_skin = big.core
+    small_core, small_skin = small.core
+    origins, directions = relative_poses(small.track, seen_from=big.track)
+    travel = _furthest_step(small, origins, directions)
     stray = big.stray + small.stray
+    # A bound on the gap at each angle, which every measurement raises for its neighbours.
     at_least = abs(big.centres - small.centres) - big.radius - small.radius - stray
-    origins = (small.track.origin - big.track.origin) / big.track.direction
-    directions = small.track.direction / big.track.direction
-    travel = (
-        abs(np.diff(origins + directions * small.centre)).max()
-        + small.radius * abs(np.diff(directions)).max()
-    )
 
-    best, count = Gap(HORIZON_MM, 0), len(origins)
-    for stride in (24, 6, 1):  # coarse angles first: a wide gap at one rules out its neighbours
-        at = np.flatnonzero((at_least < best.mm) & (np.arange(count) % stride == 0))
+    smallest = Gap(mm=HORIZON_MM, angle_index=0)
+    count = len(origins)
+    for stride in _STRIDES:
+        is_on_stride = np.arange(count) % stride == 0
+        at = np.flatnonzero((at_least < smallest.mm) & is_on_stride)
         if not len(at):
             continue
-        lines = shapely.shortest_line(big_core, placed(small_core, origins[at], directions[at]))
-        ends = (
-            vertices(lines).reshape(-1, 2) * big.track.direction[at, None]
-            + big.track.origin[at, None]
-        )
+        copies = placed(small_core, origins[at], directions[at])
+        lines = shapely.shortest_line(big_core, copies)
+        ends_on_big = vertices(lines).reshape(-1, 2)
+        ends = ends_on_big * big.track.direction[at, None] + big.track.origin[at, None]
         across = ends[:, 1] - ends[:, 0]
         exact = abs(across) - big_skin - small_skin
-        worst = exact - _closing(
-            big.track, small.track, at, ends[:, 0], np.exp(1j * np.angle(across))
-        )
-        best = min(best, Gap(float(worst.min()), int(at[worst.argmin()])))
+
+        toward = np.exp(1j * np.angle(across))
+        worst = exact - _closing(big.track, small.track, at, points=ends[:, 0], directions=toward)
+        found = Gap(mm=float(worst.min()), angle_index=int(at[worst.argmin()]))
+        smallest = min(smallest, found)
+
         for offset in range(1 - stride, stride):
             near = (at + offset) % count
-            at_least[near] = np.maximum(at_least[near], exact - abs(offset) * travel - stray[near])
+            bound = exact - abs(offset) * travel - stray[near]
+            at_least[near] = np.maximum(at_least[near], bound)
         at_least[at] = np.inf
-    return best
+    return smallest
+
+
+def _furthest_step(outline: Outline, origins: Points, directions: Points) -> float:
+    """No point of the outline moves further than this from one pose to the next."""
+    centres = origins + directions * outline.centre
+    shift = abs(np.diff(centres)).max()
+    turn = abs(np.diff(directions)).max()
+    return shift + outline.radius * turn
 
 
 def _closing(
     first: Track, second: Track, at: np.ndarray, points: Points, directions: Points
 ) -> Floats:
-    if first.leg and first.leg == second.leg:
-        return (first.slack[at] - second.slack[at]).along(points, directions)
-    return first.slack[at].along(points, directions) + second.slack[at].along(points, directions)
+    """How much of the gap between two bodies their play can take."""
+    one = first.slack[at]
+    other = second.slack[at]
+    if first.strays_with(second):
+        return (one - other).along(points, directions)
+    return one.along(points, directions) + other.along(points, directions)

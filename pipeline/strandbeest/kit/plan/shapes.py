@@ -1,7 +1,11 @@
-"""Each link's shape: which bars join its pins, and how far they bow to pass the rods and the crank pin."""
+"""Each link's shape: which bars join its pins, and how far they bow.
 
-from collections.abc import Mapping, Sequence
+They bow to pass the rods and the crank pin.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from strandbeest_parts import crank
@@ -13,12 +17,31 @@ from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.axes import PivotRod
 from strandbeest.kit.plan.capsules import Capsules
-from strandbeest.kit.plan.clearance import WANTED_GAP_MM, Gap, Track
+from strandbeest.kit.plan.clearance import WANTED_GAP_MM, Gap, Track, at_crank_angle
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
 
 _BOSS_WALL_MM = 2.4
-_BOW_PIECES = 12
+"""The least material round the hole for the crank pin."""
 _SAME_PLACE_MM = 1e-6
+_LEAST_GAP_MM = WANTED_GAP_MM / 2
+"""A bar that cannot pass with this much room is left out."""
+_BOW_PIECES = 12
+"""The straight capsules that stand in for a bowed bar."""
+_DEEPEST_BOW = 0.4
+"""The limit on a bar's sagitta, as a share of its length."""
+_BOW_STEPS_PER_LENGTH = 100
+_FINEST_BOW_STEP_MM = 0.5
+_DETOUR = 1.02
+"""A pin is as good as between two others if the way through it is under this times as long."""
+
+
+class _Bow(NamedTuple):
+    """A sagitta, and the gap that it leaves. The wider gap sorts higher."""
+
+    gap: Gap
+    obstacle: str
+    """What the gap is to, for messages."""
+    sagitta: float
 
 
 def pivots(design: Design) -> dict[PivotRod, complex]:
@@ -27,32 +50,29 @@ def pivots(design: Design) -> dict[PivotRod, complex]:
     if design.linkage.mirrored:
         for rod, at in list(places.items()):
             image = -at.conjugate()
-            if min(abs(image - other) for other in places.values()) > _SAME_PLACE_MM:
+            nearest = min(abs(image - other) for other in places.values())
+            if nearest > _SAME_PLACE_MM:
                 places[PivotRod(rod.pin, is_mirrored=True)] = image
     return places
 
 
 def eyes(design: Design, name: str, places: Mapping[str, complex]) -> dict[str, Eye]:
-    result = {}
-    for pin, at in places.items():
-        clearance, outside, hole = (
-            design.hole_clearances.get((name, pin)),
-            design.file.links.width,
-            0.0,
-        )
-        if clearance:
-            hole = clearance + (
-                crank.PIN_DIAMETER if pin == CRANK_PIN else design.hardware.thread.diameter
-            )
-        if pin == CRANK_PIN:
-            outside = max(outside, hole + 2 * _BOSS_WALL_MM)
-        is_foot = pin in design.linkage.soles_on(name)
-        result[pin] = (
-            Eye(at, 2 * design.file.feet.radius, hole, design.shoe)
-            if is_foot
-            else Eye(at, outside, hole)
-        )
-    return result
+    return {pin: _eye(design, name, pin, at) for pin, at in places.items()}
+
+
+def _eye(design: Design, link: str, pin: str, at: complex) -> Eye:
+    is_on_crank = pin == CRANK_PIN
+    clearance = design.hole_clearances.get((link, pin))
+    hole = 0.0
+    if clearance:
+        shaft = crank.PIN_DIAMETER if is_on_crank else design.hardware.thread.diameter
+        hole = clearance + shaft
+    if pin in design.linkage.soles_on(link):
+        return Eye(at, outside=2 * design.file.feet.radius, hole=hole, shoe=design.shoe)
+    outside = design.file.links.width
+    if is_on_crank:
+        outside = max(outside, hole + 2 * _BOSS_WALL_MM)
+    return Eye(at, outside=outside, hole=hole)
 
 
 def disc_rows(at: complex, diameter: float) -> Points:
@@ -63,27 +83,25 @@ def link_rows(
     design: Design, name: str, places: Mapping[str, complex], bars: Sequence[Bar]
 ) -> Points:
     width = design.file.links.width
-    sizes = [
-        (eye.at, 2 * eye.shoe.radii[-1] if eye.shoe else eye.outside)
-        for eye in eyes(design, name, places).values()
-    ]
-    bosses = [disc_rows(at, diameter) for at, diameter in sizes if diameter > width]
-    return np.vstack(
-        [
-            *bosses,
-            *(_bar_rows(places[bar.start], places[bar.end], bar.sagitta, width) for bar in bars),
-        ]
-    )
+    rows = []
+    for eye in eyes(design, name, places).values():
+        diameter = 2 * eye.shoe.radii[-1] if eye.shoe else eye.outside
+        if diameter > width:
+            rows.append(disc_rows(eye.at, diameter))
+    for bar in bars:
+        start = places[bar.start]
+        end = places[bar.end]
+        rows.append(_bar_rows(start, end, sagitta=bar.sagitta, width=width))
+    return np.vstack(rows)
 
 
 def _bar_rows(start: complex, end: complex, sagitta: float, width: float) -> Points:
     line = bow(start, end, sagitta, _BOW_PIECES + 1) if sagitta else np.array([start, end])
+    bulge = abs(sagitta) / _BOW_PIECES**2  # of the arc, beyond each straight piece
     rows = np.empty((len(line) - 1, 3), complex)
-    rows[:, 0], rows[:, 1], rows[:, 2] = (
-        line[:-1],
-        line[1:],
-        width / 2 + abs(sagitta) / _BOW_PIECES**2,
-    )
+    rows[:, 0] = line[:-1]
+    rows[:, 1] = line[1:]
+    rows[:, 2] = width / 2 + bulge
     return rows
 
 
@@ -94,73 +112,102 @@ def choose_bars(
     tracks: Mapping[str, Track],
     angles: Floats,
 ) -> tuple[Bar, ...]:
-    """Bars between neighbouring pins, each bowed as little as it can be. One that cannot pass is left out."""
-    obstacles = {
-        f"pivot {rod.label}": Capsules(
-            disc_rows(at, design.hardware.washer.diameter), tracks[FRAME]
-        )
-        for rod, at in pivots(design).items()
-        if rod.is_mirrored or rod.pin not in places
-    }
-    if CRANK_PIN not in places:
-        obstacles["the crank pin"] = Capsules(
-            disc_rows(design.lengths[design.linkage.crank], crank.WEB_WIDTH), tracks[CRANK]
-        )
-    bars, blocked = [], []
+    """Bars between neighbouring pins, each bowed as little as it can be.
+
+    One that cannot pass is left out.
+    """
+    width = design.file.links.width
+    obstacles = _obstacles(design, places, tracks)
+    bars = []
+    blocked = []
     for start, end in _edges(places):
-        gap, obstacle, sagitta = _best_bow(
-            places[start], places[end], design.file.links.width, tracks[name], obstacles
-        )
-        if gap.mm >= WANTED_GAP_MM / 2:
-            bars.append(Bar(start, end, sagitta))
+        best = _best_bow(places[start], places[end], width, tracks[name], obstacles)
+        if best.gap.mm >= _LEAST_GAP_MM:
+            bars.append(Bar(start=start, end=end, sagitta=best.sagitta))
         else:
-            blocked.append(
-                f"{obstacle} at a crank angle of {np.degrees(angles[gap.angle_index]):.0f}°"
-            )
-    joined = {next(iter(places))}
-    for _ in places:
-        joined |= {
-            pin for bar in bars if {bar.start, bar.end} & joined for pin in (bar.start, bar.end)
-        }
-    if len(joined) < len(places):
+            blocked.append(best)
+    if not _joins_all(list(places), bars):
+        first = blocked[0]
+        when = at_crank_angle(angles[first.gap.angle_index])
         raise AssemblyError(
-            f"Link {name} collides with {blocked[0]}, however it is bowed. Lower links.width "
-            f"({design.file.links.width:g}), raise scale ({design.file.scale:g}), tighten the joints' clearance, or "
-            "change the lengths so that its ends stay further from there."
+            f"Link {name} collides with {first.obstacle} {when}, however it is bowed. "
+            f"Lower links.width ({width:g}), raise scale ({design.file.scale:g}), "
+            "tighten the joints' clearance, or change the lengths so that its ends stay further "
+            "from there."
         )
     return tuple(bars)
 
 
+def _obstacles(
+    design: Design, places: Mapping[str, complex], tracks: Mapping[str, Track]
+) -> list[tuple[str, Capsules]]:
+    """What runs through every layer, unless the link hangs on it. Each has a label for messages."""
+    obstacles = []
+    for rod, at in pivots(design).items():
+        if rod.is_mirrored or rod.pin not in places:
+            washer = disc_rows(at, diameter=design.hardware.washer.diameter)
+            obstacles.append((f"pivot {rod.label}", Capsules(washer, tracks[FRAME])))
+    if CRANK_PIN not in places:
+        radius = design.lengths[design.linkage.crank]
+        crank_pin = disc_rows(at=radius, diameter=crank.WEB_WIDTH)
+        obstacles.append(("the crank pin", Capsules(crank_pin, tracks[CRANK])))
+    return obstacles
+
+
+def _joins_all(pins: Sequence[str], bars: Sequence[Bar]) -> bool:
+    joined = {pins[0]}
+    for _ in pins:
+        for bar in bars:
+            if bar.start in joined or bar.end in joined:
+                joined |= {bar.start, bar.end}
+    return len(joined) == len(pins)
+
+
 def _edges(places: Mapping[str, complex]) -> list[tuple[str, str]]:
     """Every pair of pins, but for those with a third pin as good as between them."""
-    return [
-        (start, end)
-        for start, end in combinations(places, 2)
-        if not any(
-            abs(places[start] - at) + abs(at - places[end])
-            < 1.02 * abs(places[end] - places[start])
-            for at in places.values()
-            if max(abs(places[start] - at), abs(at - places[end]))
-            < abs(places[end] - places[start])
-        )
-    ]
+    edges = []
+    for start, end in combinations(places, 2):
+        if not any(_is_between(at, places[start], places[end]) for at in places.values()):
+            edges.append((start, end))
+    return edges
+
+
+def _is_between(point: complex, start: complex, end: complex) -> bool:
+    direct = abs(end - start)
+    before = abs(start - point)
+    after = abs(point - end)
+    return max(before, after) < direct and before + after < _DETOUR * direct
 
 
 def _best_bow(
-    start: complex, end: complex, width: float, track: Track, obstacles: Mapping[str, Capsules]
-) -> tuple[Gap, str, float]:
-    """The gap that it leaves, to what, and the sagitta."""
-    options = []
-    for size in np.arange(
-        0, 0.4 * abs(end - start), max(0.5, round(abs(end - start) / 100))
-    ).tolist():
-        for sagitta in (size, -size) if size else (0.0,):
-            bar = Capsules(_bar_rows(start, end, sagitta, width), track)
-            gaps = [
-                (bar.gap_to(obstacle, WANTED_GAP_MM / 2), name)
-                for name, obstacle in obstacles.items()
-            ]
-            options.append((*min(gaps, default=(Gap(WANTED_GAP_MM, 0), "")), sagitta))
-            if options[-1][0].mm >= WANTED_GAP_MM:
-                return options[-1]
-    return max(options)
+    start: complex,
+    end: complex,
+    width: float,
+    track: Track,
+    obstacles: Sequence[tuple[str, Capsules]],
+) -> _Bow:
+    """The shallowest that leaves the wanted gap, or else the one that leaves the widest."""
+    if not obstacles:
+        return _Bow(Gap(mm=WANTED_GAP_MM, angle_index=0), obstacle="", sagitta=0.0)
+    tried = []
+    for sagitta in _sagittas(length=abs(end - start)):
+        bar = Capsules(_bar_rows(start, end, sagitta=sagitta, width=width), track)
+        against_each = []
+        for label, obstacle in obstacles:
+            gap = bar.gap_to(obstacle, stop_below=_LEAST_GAP_MM)
+            against_each.append(_Bow(gap, label, sagitta))
+        tightest = min(against_each)
+        if tightest.gap.mm >= WANTED_GAP_MM:
+            return tightest
+        tried.append(tightest)
+    return max(tried)
+
+
+def _sagittas(length: float) -> Iterator[float]:
+    """Straight first, and then ever deeper to either side."""
+    yield 0.0
+    step = max(_FINEST_BOW_STEP_MM, round(length / _BOW_STEPS_PER_LENGTH))
+    depths = np.arange(0, _DEEPEST_BOW * length, step)
+    for depth in depths[1:].tolist():
+        yield depth
+        yield -depth
