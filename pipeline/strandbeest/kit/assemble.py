@@ -16,9 +16,33 @@ CHECKS = (check_bed, check_ground, check_interference, check_nuts, check_screw_o
 
 @checked_types
 def make_kit(design: Design) -> Kit:
+    """Plan a walker and put every part in its place. It needs no CadQuery, and writes nothing.
+
+    Args:
+        design: The design, as from `load_design`.
+
+    Returns:
+        The kit, not yet checked: see `check_kit`.
+
+    Raises:
+        InputError: The joints' play could jam a leg, the links cannot be kept apart, or a part
+            such as a screw, a rod or a shoe cannot be made to fit. The message says what to change.
+    """
     return lay_out(design, plan_kit(design))
 
 
 @checked_types
 def check_kit(kit: Kit) -> list[Margin]:
+    """Check on the parts' outlines that a kit can be printed and put together.
+
+    Args:
+        kit: The kit, as from `make_kit`.
+
+    Returns:
+        The margin of each check, in this order: the bed, the ground, interference, the nuts and
+        the order of the screws. Each gives its unit, and where the margin is least.
+
+    Raises:
+        InputError: A check fails. The message names the parts concerned.
+    """
     return [check(kit) for check in CHECKS]

@@ -47,7 +47,8 @@ class PivotRod:
 
     @property
     def label(self) -> str:
-        return f"rod {self.pin}" + ("'" if self.is_mirrored else "")
+        prime = "'" if self.is_mirrored else ""
+        return f"rod {self.pin}{prime}"
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,11 @@ class Body:
         return self.name_for(self.role)
 
     def name_for(self, thing: str) -> str:
-        """The whole machine's name for something of this body's leg or side, such as left1_j-bde."""
-        return f"{self.side}{self.leg or ''}_{thing}" if self.side else thing
+        """The machine-wide name for something of this body's leg or side, such as left1_j-bde."""
+        if not self.side:
+            return thing
+        leg = self.leg or ""
+        return f"{self.side}{leg}_{thing}"
 
     def joined_to(self, role: str) -> "Body":
         """The body with that role that this one's leg hangs on or is made of."""

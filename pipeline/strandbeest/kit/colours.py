@@ -28,5 +28,6 @@ _BY_FAMILY: dict[Family, Colour] = {
 def colour_of(kit: Kit, part: Part) -> Colour:
     """Links take a shade from their layer, so that those which cross can be told apart."""
     if part.family is Family.LINK:
-        return _LINK_SHADES[kit.plan.layering.layers[part.name] % len(_LINK_SHADES)]
+        layer = kit.plan.layering.layers[part.name]
+        return _LINK_SHADES[layer % len(_LINK_SHADES)]
     return _BY_FAMILY.get(part.family, _STEEL)

@@ -30,8 +30,11 @@ class Piece:
     part: Part
     body: Body
     w: float
+    """Of the part's z = 0."""
     at: complex = 0
+    """The part's origin, in its body's frame."""
     turn: complex = 1
+    """The part's x direction, in its body's frame."""
     flipped: bool = False
     """Turned over about its own x axis, so that its z runs toward -w."""
     axes: frozenset[Axis] = frozenset()
@@ -43,11 +46,14 @@ class Piece:
         return self.w - z if self.flipped else self.w + z
 
     def w_range(self, bottom: float = 0, top: float | None = None) -> tuple[float, float]:
-        ends = (self.w_at(bottom), self.w_at(self.part.height if top is None else top))
+        """The least and greatest w of the part, or of its slice between two values of z."""
+        if top is None:
+            top = self.part.height
+        ends = (self.w_at(bottom), self.w_at(top))
         return min(ends), max(ends)
 
     def in_body(self, shape: shapely.Geometry) -> shapely.Geometry:
-        return moved(shape, self.at, self.turn, self.flipped)
+        return moved(shape, to=self.at, turn=self.turn, mirrored=self.flipped)
 
 
 @dataclass(frozen=True)
@@ -72,19 +78,25 @@ class Fastener:
 
 @dataclass(frozen=True, eq=False)
 class Kit:
-    """Every part of a walker, in its place. Lengths are in mm."""
+    """Every part of a walker, in its place, as `make_kit` returns it. Lengths are in mm."""
 
     design: Design
+    """What it was made from."""
     plan: Plan
+    """The choices that follow from the linkage's motion, such as each link's bows and layer."""
     pieces: tuple[Piece, ...]
+    """Every copy of every part, printed or bought."""
     fasteners: tuple[Fastener, ...]
+    """Every nut, with the screw or rod that it is on."""
 
     @cached_property
     def quantities(self) -> Counter[Part]:
+        """How many copies there are of each part."""
         return Counter(piece.part for piece in self.pieces)
 
     @cached_property
     def bodies(self) -> tuple[Body, ...]:
+        """The rigid bodies: the frame, each side's crank, and each link of each leg."""
         return tuple(dict.fromkeys(piece.body for piece in self.pieces))
 
     @cached_property
@@ -95,7 +107,8 @@ class Kit:
     @cached_property
     def legs(self) -> tuple[Body, ...]:
         """One body of each leg, to stand for it. The left side's come first."""
-        return tuple({(body.side, body.leg): body for body in self.links}.values())
+        by_leg = {(body.side, body.leg): body for body in self.links}
+        return tuple(by_leg.values())
 
     @cached_property
     def names(self) -> dict[Piece, str]:
@@ -113,8 +126,10 @@ class Kit:
         body = piece.body
         if body.leg:
             owner = f"{body.side} leg {body.leg}"
+        elif body.side:
+            owner = f"the {body.side} {body.role}"
         else:
-            owner = f"the {body.side} {body.role}" if body.side else f"the {body.role}"
+            owner = f"the {body.role}"
         match tuple(piece.axes):
             case (LegPin(pin=pin),):
                 return f"{piece.part.name} at pin {pin} of {owner}"
@@ -122,42 +137,52 @@ class Kit:
 
     def plastic_of(self, part: Part) -> Plastic:
         """What a printed part is made of."""
-        return built_in_plastic(SHOE_PLASTIC) if part.family is Family.SHOE else self.design.plastic
+        if part.family is Family.SHOE:
+            return built_in_plastic(SHOE_PLASTIC)
+        return self.design.plastic
 
     def start_angle(self, side: Side | None) -> float:
         """Of that side's crank, in radians."""
-        return float(np.radians(self.design.side_offset_deg)) if side is Side.LEFT else 0.0
+        if side is Side.LEFT:
+            return float(np.radians(self.design.side_offset_deg))
+        return 0.0
 
     def pose(self, body: Body, crank_angles: ArrayLike) -> tuple[Points, Points]:
-        """A body's origin and x direction when its side's crank is at these angles."""
+        """A body's origin and x direction when its side's crank is at these angles, in radians."""
         angles = np.atleast_1d(crank_angles) + np.radians(body.phase_deg)
         return self.design.motion(angles, body.mirrored).pose(body.role)
 
     def transforms(
         self, left: float | None = None, right: float | None = None
     ) -> dict[Piece, Floats]:
-        """Each piece's 4 × 4 machine-from-part transform. By default the cranks are as they start."""
+        """Each piece's 4 × 4 machine-from-part transform.
+
+        `left` and `right` are the cranks' angles in radians. By default they are as they start.
+        """
         given = {Side.LEFT: left, Side.RIGHT: right, None: 0.0}
         poses = {}
         for body in self.bodies:
             angle = given[body.side]
-            origin, direction = self.pose(
-                body, self.start_angle(body.side) if angle is None else angle
-            )
+            if angle is None:
+                angle = self.start_angle(body.side)
+            origin, direction = self.pose(body, angle)
             poses[body] = (origin[0], direction[0])
         origins, directions = np.array([poses[piece.body] for piece in self.pieces]).T
-        return dict(zip(self.pieces, self.placed(origins, directions), strict=True))
+        transforms = self.placed(origins, directions)
+        return dict(zip(self.pieces, transforms, strict=True))
 
     def placed(self, origins: Points, directions: Points) -> Floats:
         """(piece, 4, 4): each piece's transform, given the origin and x direction of its body."""
-        at = origins + directions * np.array([piece.at for piece in self.pieces])
-        x = directions * np.array([piece.turn for piece in self.pieces])
-        z = np.array([-1 if piece.flipped else 1 for piece in self.pieces])
+        places = np.array([piece.at for piece in self.pieces])
+        turns = np.array([piece.turn for piece in self.pieces])
+        z_signs = np.array([-1 if piece.flipped else 1 for piece in self.pieces])
+        x_axes = directions * turns
+        y_axes = 1j * z_signs * x_axes
         transforms = np.zeros((len(self.pieces), 4, 4))
-        transforms[:, :2, 0] = xy(x)
-        transforms[:, :2, 1] = xy(1j * z * x)
-        transforms[:, :2, 3] = xy(at)
-        transforms[:, 2, 2] = z
+        transforms[:, :2, 0] = xy(x_axes)
+        transforms[:, :2, 1] = xy(y_axes)
+        transforms[:, :2, 3] = xy(origins + directions * places)
+        transforms[:, 2, 2] = z_signs
         transforms[:, 2, 3] = [piece.w for piece in self.pieces]
         transforms[:, 3, 3] = 1
         return transforms

@@ -21,21 +21,26 @@ class Step:
 
 def assembly_steps(kit: Kit) -> list[Step]:
     order = screw_order(kit)
-    on_legs = [piece for piece in kit.pieces if piece.body.leg]
-    on_frame = [piece for piece in kit.pieces if not piece.body.leg]
+    leg_pieces = [piece for piece in kit.pieces if piece.body.leg]
+    frame_pieces = [piece for piece in kit.pieces if not piece.body.leg]
+    leg_fasteners = [each for each in order if each.nut.body.leg]
+    frame_fasteners = [each for each in order if not each.nut.body.leg]
     steps = []
     for side in Side:
-        pieces = tuple(piece for piece in on_legs if piece.body.side is side)
-        fasteners = tuple(each for each in order if each.nut.body.leg and each.side is side)
-        steps.append(Step(Work.LEGS, pieces, legs=(), fasteners=fasteners))
-    for stage in sorted({piece.stage for piece in kit.pieces}):
         step = Step(
-            stage.work,
-            pieces=tuple(piece for piece in on_frame if piece.stage == stage),
-            legs=tuple(piece for piece in on_legs if piece.stage == stage),
-            fasteners=tuple(
-                each for each in order if each.stage == stage and not each.nut.body.leg
-            ),
+            work=Work.LEGS,
+            pieces=tuple(piece for piece in leg_pieces if piece.body.side is side),
+            legs=(),
+            fasteners=tuple(each for each in leg_fasteners if each.side is side),
+        )
+        steps.append(step)
+    stages = {piece.stage for piece in kit.pieces}
+    for stage in sorted(stages):
+        step = Step(
+            work=stage.work,
+            pieces=tuple(piece for piece in frame_pieces if piece.stage == stage),
+            legs=tuple(piece for piece in leg_pieces if piece.stage == stage),
+            fasteners=tuple(each for each in frame_fasteners if each.stage == stage),
         )
         steps.append(step)
     return steps

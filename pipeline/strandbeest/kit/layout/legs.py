@@ -29,28 +29,29 @@ def lay_leg(
     linkage = spacing.design.linkage
     layering = plan.layering
     axes = _axes(linkage, plan, station, leg)
-    layers = {link: layering.layer_of(link, turned_over=leg.mirrored) for link in links}
-    laid = {
-        link: kit.lay(
+    laid = {}
+    for link, part in links.items():
+        layer = layering.layer_of(link, turned_over=leg.mirrored)
+        laid[link] = kit.lay(
             part,
             leg.joined_to(link),
-            station.start + spacing.bottom(layers[link]),
+            out=station.start + spacing.bottom(layer),
             z_outward=leg.mirrored,
             on=[axes[pin] for pin in linkage.links[link]],
             stage=station.stage,
         )
-        for link, part in links.items()
-    }
     for foot, shoe in shoes.items():
         shod = laid[linkage.link_of(foot)]
-        kit.pieces.append(replace(shod, part=shoe, axes=frozenset([axes[foot]])))
+        on_foot = frozenset([axes[foot]])
+        kit.pieces.append(replace(shod, part=shoe, axes=on_foot))
     for pin in linkage.screw_pins:
-        from_head = {
-            laid[link]: layering.layer_of(link, turned_over=not layering.heads_inward[pin])
-            for link in linkage.bodies_with(pin)
-        }
-        head_inward = layering.heads_inward[pin] != leg.mirrored
-        _lay_screw(kit, spacing, station, LegPin(leg.leg, pin), from_head, head_inward)
+        head_at_layer_0 = layering.heads_inward[pin]
+        from_head = {}
+        for link in linkage.bodies_with(pin):
+            from_head[laid[link]] = layering.layer_of(link, turned_over=not head_at_layer_0)
+        head_inward = head_at_layer_0 != leg.mirrored
+        axis = LegPin(leg.leg, pin)
+        _lay_screw(kit, spacing, station, axis, layers=from_head, head_inward=head_inward)
 
 
 def legs_at(linkage: Linkage, station: Station, bays_before: int) -> list[Body]:
@@ -69,7 +70,10 @@ def _axes(linkage: Linkage, plan: Plan, station: Station, leg: Body) -> dict[str
     axes[CRANK_PIN] = station.axis
     for pin in linkage.pivots:
         rod = PivotRod(pin)
-        axes[pin] = _rod_at(plan.pivots, -plan.pivots[rod].conjugate()) if leg.mirrored else rod
+        if leg.mirrored:
+            image = -plan.pivots[rod].conjugate()
+            rod = _rod_at(plan.pivots, image)
+        axes[pin] = rod
     return axes
 
 
@@ -90,7 +94,8 @@ def _lay_screw(
     link = min(layers, key=layers.__getitem__)
     in_part = link.part.frames[axis.pin].at
     at = in_part.conjugate() if link.flipped else in_part
-    stack = spacing.screw_stack(axis.pin, list(layers.values()))
+    link_layers = list(layers.values())
+    stack = spacing.screw_stack(axis.pin, link_layers)
 
     def lay(part: Part, height: float) -> Piece:
         out = station.start + height if head_inward else station.end - height - part.height
@@ -99,7 +104,7 @@ def _lay_screw(
         )
 
     screw = lay(hardware.screw(sizes, stack.length), stack.head)
-    for part, height in spacing.between_links(axis.pin, list(layers.values())):
+    for part, height in spacing.between_links(axis.pin, link_layers):
         lay(part, height)
     lay(hardware.washer(sizes), stack.nut - sizes.washer.thickness)
     nut = lay(hardware.nut(sizes), stack.nut)

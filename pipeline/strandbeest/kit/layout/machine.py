@@ -36,7 +36,8 @@ def lay_out(design: Design, plan: Plan) -> Kit:
     right = _mirrored(left)
 
     pieces = (*middle.pieces, *left.pieces, *right.pieces)
-    return Kit(design, plan, pieces, fasteners=(*left.fasteners, *right.fasteners))
+    fasteners = (*left.fasteners, *right.fasteners)
+    return Kit(design=design, plan=plan, pieces=pieces, fasteners=fasteners)
 
 
 def _link(design: Design, plan: Plan, name: str) -> Part:
@@ -46,26 +47,25 @@ def _link(design: Design, plan: Plan, name: str) -> Part:
 
 
 def _mirrored(left: Pieces) -> Pieces:
-    bodies = {
-        body: replace(body, side=Side.RIGHT) if body.side else body
-        for body in {piece.body for piece in left.pieces}
-    }
+    bodies = {}
+    for body in {piece.body for piece in left.pieces}:
+        bodies[body] = replace(body, side=Side.RIGHT) if body.side else body
     twins = {piece: _on_the_right(piece, bodies[piece.body]) for piece in left.pieces}
     fasteners = [
         Fastener(
-            Side.RIGHT,
-            each.axis,
+            side=Side.RIGHT,
+            axis=each.axis,
             screw=twins.get(each.screw, each.screw),  # a rod serves both sides
             nut=twins[each.nut],
             nut_is_captive=each.nut_is_captive,
         )
         for each in left.fasteners
     ]
-    return Pieces(list(twins.values()), fasteners)
+    return Pieces(pieces=list(twins.values()), fasteners=fasteners)
 
 
 def _on_the_right(piece: Piece, body: Body) -> Piece:
-    """The mirror image, by a real motion: a flat part slides across, and any other is turned over."""
+    """The mirror image, by a real motion: a flat part slides across, and any other turns over."""
     part = piece.part
     w = -piece.w_at(part.height)
     turn = piece.turn
@@ -75,4 +75,6 @@ def _on_the_right(piece: Piece, body: Body) -> Piece:
         w = -piece.w
         turn *= twist
         flipped = not flipped
-    return Piece(part, body, w, piece.at, turn, flipped, axes=piece.axes, stage=piece.stage)
+    return Piece(
+        part, body, w=w, at=piece.at, turn=turn, flipped=flipped, axes=piece.axes, stage=piece.stage
+    )

@@ -32,12 +32,15 @@ class Pieces:
     ) -> Piece:
         """Add a part with its innermost face `out` from the machine's middle."""
         w = -out if z_outward else -out - part.height
-        piece = Piece(part, body, w, at, turn, flipped=z_outward, axes=frozenset(on), stage=stage)
+        piece = Piece(
+            part, body, w=w, at=at, turn=turn, flipped=z_outward, axes=frozenset(on), stage=stage
+        )
         self.pieces.append(piece)
         return piece
 
     def fasten(self, axis: Axis, screw: Piece, nut: Piece, nut_is_captive: bool = False) -> None:
-        self.fasteners.append(Fastener(Side.LEFT, axis, screw, nut, nut_is_captive))
+        fastener = Fastener(Side.LEFT, axis, screw=screw, nut=nut, nut_is_captive=nut_is_captive)
+        self.fasteners.append(fastener)
 
     def links_on(self, axis: Axis) -> list[tuple[float, float]]:
         """How far out each link on an axis starts and ends."""

@@ -1,6 +1,7 @@
 """Fitting a shoe to each foot."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -15,65 +16,103 @@ from strandbeest.linkage.definition import Linkage
 _STANCE_SHARE = 0.15
 """Of the foot's lift. Below it, the foot may be on the ground."""
 _BEYOND_STANCE_DEG = 45
+"""How far the arch reaches past where the ground meets the shoe, at each end."""
 _GRAIN_DEG = 5
 """Similar designs then have the same arch, which is solved only once."""
 _LEAST_UNDERCUT = 0.06
+"""How much narrower than the ridge a shoe's mouth must be, as a share of the ridge's diameter."""
+_OFF_CENTRE_MM = 1
+"""A hole further than this from the foot's centre is the hollow under the arch."""
 
 
-def stance(design: Design, foot: str) -> tuple[complex, int]:
-    """The ground's middle direction in the foot's link, and how many degrees it swings to either side."""
+class Stance(NamedTuple):
+    """Where the ground lies, seen from a foot's link."""
+
+    down: complex
+    """Its middle direction."""
+    swing_deg: int
+    """How far it swings to either side."""
+
+
+class Arch(NamedTuple):
+    swing_deg: int
+    """Half of the angle that the ground meets a shoe over."""
+    half_deg: int
+    """Half of the arch's own angle."""
+
+
+def stance(design: Design, foot: str) -> Stance:
     height = design.turn.pins[foot].imag
-    direction = design.turn.pose(design.linkage.link_of(foot))[1]
-    downs = -1j / direction[height < height.min() + _STANCE_SHARE * np.ptp(height)]
-    swing = np.angle(downs / downs.mean())
-    middle = np.degrees(np.angle(downs.mean()) + (swing.min() + swing.max()) / 2)
-    return complex(np.exp(1j * np.radians(round(middle)))), _GRAIN_DEG * round(
-        np.degrees(np.ptp(swing)) / 2 / _GRAIN_DEG
-    )
+    is_low = height < height.min() + _STANCE_SHARE * np.ptp(height)
+    _, direction = design.turn.pose(design.linkage.link_of(foot))
+    downs = -1j / direction[is_low]
+    mean_down = downs.mean()
+    swing = np.angle(downs / mean_down)
+
+    middle = np.angle(mean_down) + (swing.min() + swing.max()) / 2
+    middle_deg = round(np.degrees(middle))
+    down = complex(np.exp(1j * np.radians(middle_deg)))
+    swing_deg = np.degrees(np.ptp(swing)) / 2
+    return Stance(down=down, swing_deg=_GRAIN_DEG * round(swing_deg / _GRAIN_DEG))
 
 
-def arch_deg(design: Design) -> tuple[int, int]:
-    """Half of the angle that the ground meets a shoe over, and half of the arch's."""
-    swing = max(stance(design, foot)[1] for foot in design.linkage.soles)
-    return swing, swing + _BEYOND_STANCE_DEG
+def arch_deg(design: Design) -> Arch:
+    """One arch serves every foot."""
+    swing_deg = max(stance(design, foot).swing_deg for foot in design.linkage.soles)
+    return Arch(swing_deg=swing_deg, half_deg=swing_deg + _BEYOND_STANCE_DEG)
 
 
 def shoes_for(design: Design, links: Mapping[str, Part]) -> dict[str, Part]:
     """By foot."""
-    if (size := design.shoe) is None:
+    size = design.shoe
+    if size is None:
         return {}
-    return {
-        foot: _fitted(design, size, link, foot)
-        for name, link in links.items()
-        for foot in design.linkage.soles_on(name)
-    }
+    shoes = {}
+    for name, link in links.items():
+        for foot in design.linkage.soles_on(name):
+            shoes[foot] = _fitted(design, size, link, foot)
+    return shoes
 
 
 def _name(linkage: Linkage, sole: str) -> str:
     """As short as tells it apart. No link's name has a dash."""
     link = linkage.link_of(sole)
-    if len(linkage.soles_on(link)) > 1:
-        return f"shoe-{link}-{linkage.soles_on(link).index(sole) + 1}"
-    return "shoe" if len(linkage.soles) == 1 and "shoe" not in linkage.links else f"shoe-{link}"
+    on_link = linkage.soles_on(link)
+    if len(on_link) > 1:
+        return f"shoe-{link}-{on_link.index(sole) + 1}"
+    if len(linkage.soles) == 1 and "shoe" not in linkage.links:
+        return "shoe"
+    return f"shoe-{link}"
 
 
 def _fitted(design: Design, size: ShoeSize, link: Part, foot: str) -> Part:
-    at, bars = link.frames[foot].at, link.material[0].outline
+    at = link.frames[foot].at
     part = shoe(
-        _name(design.linkage, foot), size, bars, at, stance(design, foot)[0], arch_deg(design)[1]
+        _name(design.linkage, foot),
+        size,
+        link=link.material[0].outline,
+        at=at,
+        down=stance(design, foot).down,
+        half_arch_deg=arch_deg(design).half_deg,
     )
-    # It stays on if it must stretch to pass the ridge: that is, if it wraps well over half of it.
-    wrapped = (
-        part.footprint.intersection(disc(2 * size.ridge_radius, at).exterior).length
-        / size.ridge_radius
-    )
-    is_hollow = any(
-        shapely.Polygon(ring).distance(shapely.Point(at.real, at.imag)) > 1
-        for ring in part.footprint.interiors
-    )
-    if not is_hollow or wrapped < np.pi or 1 - np.sin(wrapped / 2) < _LEAST_UNDERCUT:
+    if not _is_hollow(part, at) or not _grips(part, size, at):
         raise AssemblyError(
-            f"feet.shoe: the bars of {link.name} leave too little of its foot free for a shoe to grip. "
-            f"Raise feet.radius ({size.foot_radius:g}), or lower links.width ({design.file.links.width:g})."
+            f"feet.shoe: the bars of {link.name} leave too little of its foot free for a shoe "
+            f"to grip. Raise feet.radius ({size.foot_radius:g}), "
+            f"or lower links.width ({design.file.links.width:g})."
         )
     return part
+
+
+def _is_hollow(part: Part, at: complex) -> bool:
+    centre = shapely.Point(at.real, at.imag)
+    holes = [shapely.Polygon(ring) for ring in part.footprint.interiors]
+    return any(hole.distance(centre) > _OFF_CENTRE_MM for hole in holes)
+
+
+def _grips(part: Part, size: ShoeSize, at: complex) -> bool:
+    """It stays on if it must stretch to pass the ridge: that is, if it wraps well over half."""
+    ridge = disc(2 * size.ridge_radius, at).exterior
+    wrapped_rad = part.footprint.intersection(ridge).length / size.ridge_radius
+    undercut = 1 - np.sin(wrapped_rad / 2)
+    return wrapped_rad >= np.pi and undercut >= _LEAST_UNDERCUT

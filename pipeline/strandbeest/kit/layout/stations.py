@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from strandbeest_parts import crank, plate
 
@@ -11,9 +12,18 @@ from strandbeest.kit.axes import CRANK_AXIS, CrankAxis, CrankPin
 from strandbeest.kit.order import Stage, Work
 from strandbeest.kit.plan.plan import Plan
 from strandbeest.kit.plan.stack import Spacing
+from strandbeest.linkage.definition import AXIS, FRAME
 
 _MOST_PINS_UNSUPPORTED = 2
 _ROUNDING = 1e-9
+_MM_PER_M = 1000
+
+
+class _Slot(NamedTuple):
+    """A station before it has its place."""
+
+    axis: CrankAxis | CrankPin
+    phase_deg: float
 
 
 @dataclass(frozen=True)
@@ -39,12 +49,17 @@ class Station:
     @property
     def stage(self) -> Stage:
         """When its legs or its plate go on."""
-        return Stage(self.number, Work.BEARING if self.is_bearing else Work.HANG)
+        work = Work.BEARING if self.is_bearing else Work.HANG
+        return Stage(self.number, work)
 
     @property
     def web_stage(self) -> Stage:
         """When the web beyond it goes on, whose pin passes through it."""
         return Stage(self.number, Work.WEB)
+
+    def plate_span(self, spacing: Spacing) -> tuple[float, float]:
+        """How far out a bearing's plate starts and ends."""
+        return self.start + spacing.gap, self.end - spacing.gap
 
 
 @dataclass(frozen=True)
@@ -68,7 +83,15 @@ class Stations:
 
     def stage_that_covers(self, out: float) -> Stage:
         """A spacer on a rod goes on with whatever will lie just beyond it."""
-        return next((each.stage for each in self.along_crank if each.end > out), self.closing)
+        for station in self.along_crank:
+            if station.end > out:
+                return station.stage
+        return self.closing
+
+
+def bearing_bore(design: Design) -> float:
+    """The diameter of a hole in which the crank turns about its axis."""
+    return crank.PIN_DIAMETER + design.hole_clearances[FRAME, AXIS]
 
 
 def find_stations(design: Design, spacing: Spacing, plan: Plan) -> Stations:
@@ -76,7 +99,7 @@ def find_stations(design: Design, spacing: Spacing, plan: Plan) -> Stations:
     order = _order(design, plan.crank_radius)
     bearing_width = plate.THICKNESS + 2 * spacing.gap
     bay_width = spacing.bottom(plan.layering.count)
-    widths = [bearing_width if axis == CRANK_AXIS else bay_width for axis, _ in order]
+    widths = [bearing_width if slot.axis == CRANK_AXIS else bay_width for slot in order]
     sizes = design.hardware
     rod_end = sizes.washer.thickness + sizes.nut.height + sizes.tip
     webs = crank.WEB_THICKNESS * (len(order) + 1)
@@ -86,14 +109,22 @@ def find_stations(design: Design, spacing: Spacing, plan: Plan) -> Stations:
 
     stations = []
     out = half_deck + plate.THICKNESS + spacing.gap + crank.WEB_THICKNESS
-    for number, ((axis, phase_deg), width) in enumerate(zip(order, widths, strict=True), 1):
-        radius = 0 if axis == CRANK_AXIS else plan.crank_radius
-        stations.append(
-            Station(number, axis, start=out, width=width, phase_deg=phase_deg, radius=radius)
+    for index, slot in enumerate(order):
+        station = Station(
+            number=index + 1,
+            axis=slot.axis,
+            start=out,
+            width=widths[index],
+            phase_deg=slot.phase_deg,
+            radius=0 if slot.axis == CRANK_AXIS else plan.crank_radius,
         )
-        out += width + crank.WEB_THICKNESS
+        stations.append(station)
+        out += station.width + crank.WEB_THICKNESS
     return Stations(
-        half_deck, tuple(stations), outer_plate=out + spacing.gap, rod_length=rod_length
+        half_deck=half_deck,
+        along_crank=tuple(stations),
+        outer_plate=out + spacing.gap,
+        rod_length=rod_length,
     )
 
 
@@ -105,33 +136,32 @@ def _rod_length(design: Design, plan: Plan, side: float) -> int:
     length = stock.length_step * math.ceil(needed / stock.length_step - _ROUNDING)
     if length > stock.longest:
         raise AssemblyError(
-            f"The walker would be {length} mm wide, and rods come in {stock.longest / 1000:g} m. "
+            f"The walker would be {length} mm wide, "
+            f"and rods come in {stock.longest / _MM_PER_M:g} m. "
             "Lower links.thickness or legs."
         )
     return length
 
 
-def _order(design: Design, radius: float) -> list[tuple[CrankAxis | CrankPin, float]]:
-    """Each station's axis and phase.
-
-    A bearing follows every second bay, and parts pins that are too close together to share a web.
-    """
+def _order(design: Design, radius: float) -> list[_Slot]:
+    """A bearing follows every second bay, and parts pins that are too close to share a web."""
     if radius < crank.NEAREST_PINS:
         raise AssemblyError(
             f"lengths.{design.linkage.crank} at scale = {design.file.scale:g} is {radius:g} mm, "
             "too short for the crank's pin to clear its axis. "
             f"It needs at least {crank.NEAREST_PINS} mm."
         )
-    order: list[tuple[CrankAxis | CrankPin, float]] = []
+    order: list[_Slot] = []
     unsupported = 0
     phases = design.pin_phases_deg
     for index, phase in enumerate(phases):
         before = phases[index - 1]
-        chord = 2 * radius * abs(math.sin(math.radians(phase - before) / 2))
+        apart_rad = math.radians(phase - before)
+        chord = 2 * radius * abs(math.sin(apart_rad / 2))
         is_crowded = index > 0 and chord < crank.NEAREST_PINS
         if unsupported == _MOST_PINS_UNSUPPORTED or is_crowded:
-            order.append((CRANK_AXIS, before))
+            order.append(_Slot(CRANK_AXIS, phase_deg=before))
             unsupported = 0
-        order.append((CrankPin(index + 1), phase))
+        order.append(_Slot(CrankPin(index + 1), phase_deg=phase))
         unsupported += 1
     return order
