@@ -1,5 +1,7 @@
 """Every printed part fits the bed."""
 
+from typing import NamedTuple
+
 import numpy as np
 from strandbeest_parts.outline import vertices
 from strandbeest_parts.part import Kind, Part
@@ -8,24 +10,42 @@ from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Kit
 
+_TURNS_DEG = np.arange(180)
+"""A further half turn takes the same room."""
 
-def bed_fit(part: Part, bed: tuple[float, float]) -> tuple[int, float]:
-    """How many degrees to turn a part for printing, and the room to spare then. It is turned only if it must be."""
-    turned = vertices(part.footprint.convex_hull)[:, None] * np.exp(1j * np.radians(np.arange(180)))
-    spare = np.minimum(bed[0] - np.ptp(turned.real, axis=0), bed[1] - np.ptp(turned.imag, axis=0))
-    best = 0 if spare[0] >= 0 else int(spare.argmax())
-    return best, float(spare[best])
+
+class BedFit(NamedTuple):
+    turn_deg: int
+    spare_mm: float
+    """Negative if the part does not fit."""
+
+
+def bed_fit(part: Part, bed: tuple[float, float]) -> BedFit:
+    """How to turn a part for printing. It is turned only if it must be."""
+    bed_width, bed_depth = bed
+    corners = vertices(part.footprint.convex_hull)
+    turns = np.exp(1j * np.radians(_TURNS_DEG))
+    turned = corners[:, None] * turns
+    spare_width = bed_width - np.ptp(turned.real, axis=0)
+    spare_depth = bed_depth - np.ptp(turned.imag, axis=0)
+    spare = np.minimum(spare_width, spare_depth)
+    best = 0 if spare[0] >= 0 else spare.argmax()
+    return BedFit(turn_deg=int(_TURNS_DEG[best]), spare_mm=float(spare[best]))
 
 
 def check_bed(kit: Kit) -> Margin:
-    bed, scale = kit.design.file.print.bed, kit.design.file.scale
-    spare = {part: bed_fit(part, bed)[1] for part in kit.quantities if part.kind is Kind.PRINTED}
-    part = min(spare, key=spare.__getitem__)
-    if spare[part] < 0:
+    bed = kit.design.file.print.bed
+    printed = [part for part in kit.quantities if part.kind is Kind.PRINTED]
+    spares = {part: bed_fit(part, bed).spare_mm for part in printed}
+    part = min(spares, key=spares.__getitem__)
+    spare_mm = spares[part]
+    if spare_mm < 0:
         left, bottom, right, top = part.footprint.bounds
+        missing_mm = -spare_mm + 0.5  # so that the message rounds it up
         raise AssemblyError(
-            f"{part.name} is {right - left:.0f} × {top - bottom:.0f} mm and does not fit print.bed = [{bed[0]:g}, "
-            f"{bed[1]:g}], however it is turned. Lower scale ({scale:g}), or use a bed {-spare[part] + 0.5:.0f} mm "
-            "larger each way."
+            f"{part.name} is {right - left:.0f} × {top - bottom:.0f} mm and does not fit "
+            f"print.bed = [{bed[0]:g}, {bed[1]:g}], however it is turned. "
+            f"Lower scale ({kit.design.file.scale:g}), "
+            f"or use a bed {missing_mm:.0f} mm larger each way."
         )
-    return Margin("room to spare on the bed", spare[part], "mm", part.name)
+    return Margin(check="room to spare on the bed", margin=spare_mm, unit="mm", where=part.name)

@@ -1,5 +1,6 @@
 """Every nut is fully on its thread, and there is an order in which the screws can go in."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -7,110 +8,153 @@ import shapely
 from strandbeest_parts.outline import xy
 from strandbeest_parts.part import Family, Part
 
+from strandbeest.arrays import Floats, Points
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.kit import Fastener, Kit, Piece
 from strandbeest.linkage.solver import whole_turn
 
 _ANGLES = whole_turn(72)
+"""The crank angles at which a screw is tried."""
+_ROUNDING_MM = 1e-6
 
 
 def check_nuts(kit: Kit) -> Margin:
-    def beyond(fastener: Fastener) -> float:
-        """How much thread shows past the nut's nylon ring."""
-        (low, high), ring = fastener.screw.w_range(), fastener.nut.w_at(fastener.nut.part.height)
-        return round(ring - low if fastener.nut.flipped else high - ring, 6)
-
-    worst = min(kit.fasteners, key=beyond)
-    if beyond(worst) < kit.design.hardware.tip:
-        short_mm = kit.design.hardware.tip - beyond(worst)
+    worst = min(kit.fasteners, key=_thread_beyond)
+    beyond_mm = _thread_beyond(worst)
+    needed_mm = kit.design.hardware.tip
+    if beyond_mm < needed_mm:
         raise AssemblyError(
-            f"The nut on {worst.label} is not fully engaged: its screw is {short_mm:.1f} mm short."
+            f"The nut on {worst.label} is not fully engaged: "
+            f"its screw is {needed_mm - beyond_mm:.1f} mm short."
         )
-    return Margin("thread beyond each nut", beyond(worst), "mm", worst.label)
+    return Margin(check="thread beyond each nut", margin=beyond_mm, unit="mm", where=worst.label)
+
+
+def _thread_beyond(fastener: Fastener) -> float:
+    """How much thread shows past the nut's nylon ring."""
+    nut = fastener.nut
+    low, high = fastener.screw.w_range()
+    ring = nut.w_at(nut.part.height)
+    beyond = ring - low if nut.flipped else high - ring
+    return round(beyond, 6)
 
 
 def screw_order(kit: Kit) -> list[Fastener]:
     """Found backward: take out any screw that can be reached, until none is left.
 
-    A leg is screwed together on its own. Every other screw goes in with all earlier steps in place.
+    A leg is screwed together on its own. Every other screw goes in with earlier steps in place.
     """
     access = _Access(kit)
-    left = sorted(kit.fasteners, key=lambda each: each.stage)
+    remaining = sorted(kit.fasteners, key=lambda each: each.stage)
     order: list[Fastener] = []
-    out: set[Piece] = set()
-    while left:
-        free = next((each for each in reversed(left) if not access.blocker(each, out)), None)
-        if free is None:
-            blocker = access.blocker(left[-1], out)
-            raise AssemblyError(
-                f"There is no order in which the screws go in: {blocker and kit.describe(blocker)} covers the screw or "
-                f"nut of {left[-1].label} at every crank angle. Raise scale, or lower links.width."
-            )
-        left.remove(free)
+    removed: set[Piece] = set()
+    while remaining:
+        free = access.last_free(remaining, removed)
+        remaining.remove(free)
         order.append(free)
-        out |= {free.screw, free.nut}
+        removed |= {free.screw, free.nut}
     return order[::-1]
 
 
 def check_screw_order(kit: Kit) -> Margin:
-    return Margin("screws that can be reached in turn", len(screw_order(kit)), "", "all of them")
+    count = len(screw_order(kit))
+    return Margin(
+        check="screws that can be reached in turn", margin=count, unit="", where="all of them"
+    )
+
+
+@dataclass(frozen=True)
+class _Approach:
+    """The cylinder that a screw or a nut driver needs, from `start` out of the machine."""
+
+    start: float
+    rising: bool
+    """Whether it runs toward +w."""
+    diameter: float
+
+    def passes(self, w_range: tuple[float, float]) -> bool:
+        low, high = w_range
+        if self.rising:
+            return high > self.start + _ROUNDING_MM
+        return low < self.start - _ROUNDING_MM
 
 
 class _Access:
+    """What stands in the way of each fastener."""
+
     def __init__(self, kit: Kit) -> None:
         self.kit = kit
         self.poses = {body: kit.pose(body, _ANGLES) for body in kit.bodies}
         self.sections = cache(Part.sections)
 
-    def blocker(self, fastener: Fastener, out: set[Piece]) -> Piece | None:
-        """A piece in the way of the screw or the nut driver, unless some crank angle leaves both free."""
-        screw, nut = fastener.screw, fastener.nut
-        ways = (
-            []
-            if fastener.nut_is_captive
-            else [
-                (
-                    nut.w_at(nut.part.height),
-                    not nut.flipped,
-                    self.kit.design.hardware.nut.driver_diameter,
-                )
-            ]
+    def last_free(self, fasteners: list[Fastener], removed: set[Piece]) -> Fastener:
+        """The last of them that can be reached."""
+        blockers = []
+        for fastener in reversed(fasteners):
+            blocker = self._blocker(fastener, removed)
+            if blocker is None:
+                return fastener
+            blockers.append(blocker)
+        raise AssemblyError(
+            f"There is no order in which the screws go in: {self.kit.describe(blockers[0])} "
+            f"covers the screw or nut of {fasteners[-1].label} at every crank angle. "
+            "Raise scale, or lower links.width."
         )
-        if screw.part.family is Family.SCREW:
-            ways.append((screw.w, screw.flipped, screw.part.footprint.bounds[2] * 2))
-        origin, direction = self.poses[screw.body]
-        axis = origin + direction * screw.at
-        free = np.ones(len(_ANGLES), bool)
-        for piece in self._present(fastener, out):
-            for start, rising, diameter in ways:
-                low, high = piece.w_range()
-                if high > start + 1e-6 if rising else low < start - 1e-6:
-                    free &= self._distance(piece, axis, start, rising) >= diameter / 2
-            if not free.any():
+
+    def _blocker(self, fastener: Fastener, removed: set[Piece]) -> Piece | None:
+        """A piece in the way of the screw or the nut driver, unless some crank angle frees both."""
+        approaches = self._approaches(fastener)
+        origin, direction = self.poses[fastener.screw.body]
+        axis = origin + direction * fastener.screw.at
+        is_free = np.ones(len(_ANGLES), bool)
+        for piece in self._present(fastener, removed):
+            for approach in approaches:
+                if approach.passes(piece.w_range()):
+                    is_free &= self._distance(piece, axis, approach) >= approach.diameter / 2
+            if not is_free.any():
                 return piece
         return None
 
-    def _present(self, fastener: Fastener, out: set[Piece]) -> list[Piece]:
-        body = fastener.screw.body
-        return [
-            piece
-            for piece in self.kit.pieces
-            if piece not in out and piece is not fastener.screw and piece is not fastener.nut
-            if (
-                (piece.body.side, piece.body.leg) == (body.side, body.leg)
-                if body.leg
-                else piece.stage <= fastener.stage
+    def _approaches(self, fastener: Fastener) -> list[_Approach]:
+        screw = fastener.screw
+        nut = fastener.nut
+        approaches = []
+        if not fastener.nut_is_captive:
+            driver = _Approach(
+                start=nut.w_at(nut.part.height),
+                rising=not nut.flipped,
+                diameter=self.kit.design.hardware.nut.driver_diameter,
             )
-        ]
+            approaches.append(driver)
+        if screw.part.family is Family.SCREW:
+            _, _, head_radius, _ = screw.part.footprint.bounds
+            head = _Approach(start=screw.w, rising=screw.flipped, diameter=head_radius * 2)
+            approaches.append(head)
+        return approaches
 
-    def _distance(self, piece: Piece, axis: np.ndarray, start: float, rising: bool) -> np.ndarray:
+    def _present(self, fastener: Fastener, removed: set[Piece]) -> list[Piece]:
+        """The other pieces that are in place when it is tightened."""
+        body = fastener.screw.body
+        if body.leg:
+            on_side = [piece for piece in self.kit.pieces if piece.body.side == body.side]
+            pieces = [piece for piece in on_side if piece.body.leg == body.leg]
+        else:
+            stage = fastener.stage
+            pieces = [piece for piece in self.kit.pieces if piece.stage <= stage]
+        absent = removed | {fastener.screw, fastener.nut}
+        return [piece for piece in pieces if piece not in absent]
+
+    def _distance(self, piece: Piece, axis: Points, approach: _Approach) -> Floats:
+        """At each crank angle, from the axis to as much of the piece as the approach passes."""
         origin, direction = self.poses[piece.body]
-        seen = ((axis - origin) / direction - piece.at) / piece.turn
-        points = shapely.points(xy(seen.conjugate() if piece.flipped else seen))
+        in_body = (axis - origin) / direction
+        in_part = (in_body - piece.at) / piece.turn
+        if piece.flipped:
+            in_part = in_part.conjugate()
+        points = shapely.points(xy(in_part))
         distance = np.full(len(axis), np.inf)
         for section in self.sections(piece.part):
-            low, high = piece.w_range(section.bottom, section.top)
-            if high > start + 1e-6 if rising else low < start - 1e-6:
+            if approach.passes(piece.w_range(section.bottom, section.top)):
                 distance = np.minimum(distance, shapely.distance(section.outline, points))
         return distance

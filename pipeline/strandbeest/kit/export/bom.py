@@ -14,7 +14,8 @@ from strandbeest.kit.mass.inertia import Inertia
 def bill_of_materials(kit: Kit, inertias: Mapping[Part, Inertia]) -> list[Item]:
     """Printed parts first, then hardware, then the rest."""
     parts = [part for part in kit.quantities if part.family is not Family.SHAFT]
-    parts.sort(key=lambda part: (list(Kind).index(part.kind), _to_ask_for(part)))
+    kinds = list(Kind)
+    parts.sort(key=lambda part: (kinds.index(part.kind), _to_ask_for(part)))
     return [
         Item(
             item=_to_ask_for(part),
@@ -28,7 +29,9 @@ def bill_of_materials(kit: Kit, inertias: Mapping[Part, Inertia]) -> list[Item]:
 
 
 def bom_csv(items: Sequence[Item]) -> bytes:
-    return csv_bytes([[field.name for field in fields(Item)], *map(astuple, items)])
+    heading = [field.name for field in fields(Item)]
+    rows = [astuple(item) for item in items]
+    return csv_bytes([heading, *rows])
 
 
 def total_g(items: Sequence[Item], kind: Kind | None = None) -> float:
@@ -37,4 +40,6 @@ def total_g(items: Sequence[Item], kind: Kind | None = None) -> float:
 
 
 def _to_ask_for(part: Part) -> str:
-    return f"{part.title} ({part.standard})" if part.standard else part.title or part.name
+    if part.standard:
+        return f"{part.title} ({part.standard})"
+    return part.title or part.name

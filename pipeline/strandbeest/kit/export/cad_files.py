@@ -17,51 +17,70 @@ from strandbeest.kit.export.plates import pack, plate_3mf
 from strandbeest.kit.export.solids import Made, mesh_of
 from strandbeest.kit.kit import Kit
 
+_PRINT_TOLERANCE_MM = 0.01
+_PRINT_ANGLE_RAD = 0.3
+"""How far a mesh to print may depart from its solid, in distance and in direction."""
+_ORIGIN = (0, 0, 0)
+_X_AXIS = (1, 0, 0)
+_Z_AXIS = (0, 0, 1)
+
+_STEP_END = "END-ISO-10303-21;"
+_PRODUCT = re.compile(rb"\bPRODUCT\('([^']*)', ?'\1'")
+_LINE_WRAP = re.compile(r"\n +")
+_TIME_STAMP = re.compile(r"'\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d'")
+_TRANSLATOR_NAME = re.compile(r"'Open CASCADE STEP translator [\d. ]+'")
+_OCCURRENCE_NUMBER = re.compile(r"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\(')\d+")
+
 
 def part_files(kit: Kit, made: Mapping[Part, Made]) -> dict[str, bytes]:
     """Each printed part on its own, and all their copies as plates."""
-    files, meshes = {}, {}
+    printing = kit.design.file.print
+    files = {}
+    meshes = {}
     for part, each in made.items():
-        if each.to_print is not None:
-            turn = bed_fit(part, kit.design.file.print.bed)[0]
-            to_print, exact = (
-                shape.rotate((0, 0, 0), (0, 0, 1), turn) for shape in (each.to_print, each.solid)
-            )
-            meshes[part] = _mesh_to_print(to_print, part.name)
-            files[f"parts/{part.name}.stl"] = meshes[part].export(file_type="stl")
-            files[f"parts/{part.name}.step"] = _step(cq.Assembly(exact, name=part.name))
-    plates = pack(kit, meshes)
-    return files | {
-        f"plates/{name}.3mf": plate_3mf(name, copies, meshes, kit.design.file.print)
-        for name, copies in plates.items()
-    }
+        if each.to_print is None:
+            continue
+        turn_deg = bed_fit(part, printing.bed).turn_deg
+        to_print = each.to_print.rotate(_ORIGIN, _Z_AXIS, turn_deg)
+        exact = each.solid.rotate(_ORIGIN, _Z_AXIS, turn_deg)
+        meshes[part] = _mesh_to_print(to_print, part.name)
+        files[f"parts/{part.name}.stl"] = meshes[part].export(file_type="stl")
+        files[f"parts/{part.name}.step"] = _step(cq.Assembly(exact, name=part.name))
+    for name, copies in pack(kit, meshes).items():
+        files[f"plates/{name}.3mf"] = plate_3mf(name, copies, meshes, printing)
+    return files
 
 
 def coupon_stl(sizes: Hardware) -> bytes:
     """Its holes are not compensated, since it measures what they need."""
-    return _mesh_to_print(solid(fit_coupon(sizes)), "the fit coupon").export(file_type="stl")
+    coupon = solid(fit_coupon(sizes))
+    return _mesh_to_print(coupon, "the fit coupon").export(file_type="stl")
 
 
 def _mesh_to_print(shape: cq.Solid, name: str) -> trimesh.Trimesh:
-    return mesh_of(shape, name, 0.01, 0.3)
+    return mesh_of(shape, name, tolerance_mm=_PRINT_TOLERANCE_MM, angle=_PRINT_ANGLE_RAD)
 
 
 def assembly_step(kit: Kit, made: Mapping[Part, Made]) -> bytes:
-    """The whole walker at its starting pose: x forward, y left, z up. Copies of a part share one solid."""
-    assembly = cq.Assembly(name="strandbeest", loc=cq.Location((0, 0, 0), (1, 0, 0), 90))
+    """The whole walker at its starting pose: x forward, y left, z up.
+
+    Copies of a part share one solid.
+    """
+    z_up = cq.Location(_ORIGIN, _X_AXIS, 90)
+    assembly = cq.Assembly(name="strandbeest", loc=z_up)
     for piece, transform in kit.transforms().items():
         x, _, z, origin = (tuple(column) for column in transform[:3].T)
-        assembly.add(
-            made[piece.part].solid, name=kit.names[piece], loc=cq.Location(cq.Plane(origin, x, z))
-        )
+        place = cq.Location(cq.Plane(origin, xDir=x, normal=z))
+        assembly.add(made[piece.part].solid, name=kit.names[piece], loc=place)
     # CadQuery names each product for its first copy.
     part_of = {name: piece.part.name for piece, name in kit.names.items()}
 
-    def product(found: re.Match[bytes]) -> bytes:
-        name = found[1].decode()
-        return "PRODUCT('{0}','{0}'".format(part_of.get(name, name)).encode()
+    def named_for_part(found: re.Match[bytes]) -> bytes:
+        copy_name = found[1].decode()
+        name = part_of.get(copy_name, copy_name)
+        return f"PRODUCT('{name}','{name}'".encode()
 
-    return re.sub(rb"\bPRODUCT\('([^']*)', ?'\1'", product, _step(assembly))
+    return _PRODUCT.sub(named_for_part, _step(assembly))
 
 
 def _step(assembly: cq.Assembly) -> bytes:
@@ -69,13 +88,18 @@ def _step(assembly: cq.Assembly) -> bytes:
         path = Path(folder) / "part.step"
         assembly.export(str(path), "STEP", write_pcurves=False)
         text = path.read_text(encoding="utf-8") if path.exists() else ""
-    if not text.rstrip().endswith("END-ISO-10303-21;"):
+    if not text.rstrip().endswith(_STEP_END):
         raise OSError(f"CadQuery could not write {assembly.name} as STEP into {folder}")
-    # The writer stamps the time, and names things from counters that last as long as the process.
-    text = re.sub(r"\n +", "", text)  # where it wraps lines depends on those counters too
-    text = re.sub(r"'\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d'", "'2000-01-01T00:00:00'", text, count=1)
-    text = re.sub(r"'Open CASCADE STEP translator [\d. ]+'", f"'{assembly.name}'", text)
+    return _repeatable(text, assembly.name).encode()
+
+
+def _repeatable(step: str, name: str) -> str:
+    """The writer stamps the time, and names things from counters that last as long as the process.
+
+    Where it wraps lines depends on those counters too.
+    """
+    step = _LINE_WRAP.sub("", step)
+    step = _TIME_STAMP.sub("'2000-01-01T00:00:00'", step, count=1)
+    step = _TRANSLATOR_NAME.sub(f"'{name}'", step)
     numbers = count(1)
-    return re.sub(
-        r"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\(')\d+", lambda _: str(next(numbers)), text
-    ).encode()
+    return _OCCURRENCE_NUMBER.sub(lambda _: str(next(numbers)), step)

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import trimesh
@@ -15,8 +16,16 @@ from strandbeest.design.schema import Printing
 from strandbeest.kit.kit import Kit
 
 GAP_MM = 3.0
+"""Between two parts on a plate."""
 EDGE_MM = 8.0
 """Room for a skirt and the bed's clips. A part too large to leave it gets a plate of its own."""
+_QUARTER_TURN = ((0, -1), (1, 0))
+_MEMBER_TEMPLATES = {
+    "[Content_Types].xml": "print/3mf-types.xml.j2",
+    "_rels/.rels": "print/3mf-relationships.xml.j2",
+    "3D/3dmodel.model": "print/3mf-model.xml.j2",
+    "Metadata/Slic3r_PE_model.config": "print/3mf-settings.xml.j2",
+}
 
 
 @dataclass(frozen=True)
@@ -25,89 +34,101 @@ class Copy:
     bed_from_part: np.ndarray
 
 
+class _Object(NamedTuple):
+    """A part, as the 3MF templates read it."""
+
+    number: int
+    name: str
+    vertices: list[list[float]]
+    faces: list[list[int]]
+
+
+class _BuildItem(NamedTuple):
+    """A copy, as the 3MF templates read it."""
+
+    object_number: int
+    transform: list[float]
+
+
 def pack(kit: Kit, meshes: Mapping[Part, trimesh.Trimesh]) -> dict[str, list[Copy]]:
     """Plates by name, such as pla-1. `meshes` lie as they print."""
     by_material: dict[str, list[Part]] = {}
     for part in meshes:
-        by_material.setdefault(kit.plastic_of(part).name, []).extend([part] * kit.quantities[part])
-    return {
-        f"{material}-{number}": plate
-        for material, parts in by_material.items()
-        for number, plate in enumerate(
-            _plates(parts, meshes, np.array(kit.design.file.print.bed)), 1
-        )
-    }
+        parts = by_material.setdefault(kit.plastic_of(part).name, [])
+        parts.extend([part] * kit.quantities[part])
+    bed = np.array(kit.design.file.print.bed)
+    plates = {}
+    for material, parts in by_material.items():
+        for number, plate in enumerate(_plates(parts, meshes, bed), start=1):
+            plates[f"{material}-{number}"] = plate
+    return plates
 
 
 def _plates(
     parts: list[Part], meshes: Mapping[Part, trimesh.Trimesh], bed: np.ndarray
 ) -> Iterator[list[Copy]]:
+    room = bed - 2 * EDGE_MM + GAP_MM
     while parts:
         sizes = np.array([meshes[part].extents[:2] for part in parts]) + GAP_MM
-        room = bed - 2 * EDGE_MM + GAP_MM
         boxes, taken = rectangles_single(sizes, room)
-        if not taken.any():
-            boxes, taken = np.array([[(0, 0), sizes[0]]]), np.arange(len(parts)) == 0
-        centres = boxes.mean(axis=1) + (bed - boxes[:, 0].min(axis=0) - boxes[:, 1].max(axis=0)) / 2
+        if not taken.any():  # the first part gets a plate of its own
+            boxes = np.array([[(0, 0), sizes[0]]])
+            taken = np.arange(len(parts)) == 0
+        lowest = boxes[:, 0].min(axis=0)
+        highest = boxes[:, 1].max(axis=0)
+        to_middle_of_bed = (bed - lowest - highest) / 2
+        centres = boxes.mean(axis=1) + to_middle_of_bed
         plate = []
         for index, box, centre in zip(np.flatnonzero(taken), boxes, centres, strict=True):
-            transform = np.eye(4)
-            if not np.allclose(box[1] - box[0], sizes[index]):
-                transform[:2, :2] = [[0, -1], [1, 0]]
-            transform[:2, 3] = (
-                centre - transform[:2, :2] @ meshes[parts[index]].bounds.mean(axis=0)[:2]
-            )
-            plate.append(Copy(parts[index], transform))
+            part = parts[index]
+            is_turned = not np.allclose(box[1] - box[0], sizes[index])
+            plate.append(Copy(part, _bed_from_part(meshes[part], centre, is_turned=is_turned)))
         yield plate
         parts = [part for part, placed in zip(parts, taken, strict=True) if not placed]
+
+
+def _bed_from_part(mesh: trimesh.Trimesh, centre: np.ndarray, is_turned: bool) -> np.ndarray:
+    transform = np.eye(4)
+    if is_turned:
+        transform[:2, :2] = _QUARTER_TURN
+    own_centre = mesh.bounds.mean(axis=0)[:2]
+    transform[:2, 3] = centre - transform[:2, :2] @ own_centre
+    return transform
 
 
 def plate_3mf(
     name: str, copies: list[Copy], meshes: Mapping[Part, trimesh.Trimesh], printing: Printing
 ) -> bytes:
     """One object for each part, and a build item for each copy."""
-    numbers = {
-        part: number for number, part in enumerate(dict.fromkeys(copy.part for copy in copies), 1)
-    }
-    values = {
-        "name": name,
-        "settings": _settings(printing),
-        "objects": [
-            (
-                number,
-                part.name,
-                np.round(meshes[part].vertices, 5).tolist(),
-                meshes[part].faces.tolist(),
+    objects: dict[Part, _Object] = {}
+    items = []
+    for copy in copies:
+        part = copy.part
+        if part not in objects:
+            objects[part] = _Object(
+                number=len(objects) + 1,
+                name=part.name,
+                vertices=np.round(meshes[part].vertices, 5).tolist(),
+                faces=meshes[part].faces.tolist(),
             )
-            for part, number in numbers.items()
-        ],
-        "items": [
-            (numbers[copy.part], np.round(copy.bed_from_part[:3].T, 4).ravel().tolist())
-            for copy in copies
-        ],
-    }
-    members = {
-        "[Content_Types].xml": "types",
-        "_rels/.rels": "relationships",
-        "3D/3dmodel.model": "model",
-        "Metadata/Slic3r_PE_model.config": "settings",
-    }
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as package:
-        for member, template in members.items():
-            text = environment().get_template(f"print/3mf-{template}.xml.j2").render(values)
-            package.writestr(
-                zipfile.ZipInfo(member), text, zipfile.ZIP_DEFLATED
-            )  # with no date, so builds repeat
+        columns = np.round(copy.bed_from_part[:3].T, 4)
+        items.append(_BuildItem(objects[part].number, transform=columns.ravel().tolist()))
+
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as package:
+        for member, template_name in _MEMBER_TEMPLATES.items():
+            template = environment().get_template(template_name)
+            text = template.render(
+                name=name, settings=_settings(printing), objects=objects.values(), items=items
+            )
+            undated = zipfile.ZipInfo(member)  # so that builds repeat
+            package.writestr(undated, text, zipfile.ZIP_DEFLATED)
     return data.getvalue()
 
 
 def slicer_settings(printing: Printing) -> bytes:
-    return (
-        environment()
-        .get_template("print/prusaslicer.ini.j2")
-        .render(settings=_settings(printing))
-        .encode()
-    )
+    template = environment().get_template("print/prusaslicer.ini.j2")
+    return template.render(settings=_settings(printing)).encode()
 
 
 def _settings(printing: Printing) -> dict[str, object]:

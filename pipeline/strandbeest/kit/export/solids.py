@@ -14,6 +14,11 @@ from strandbeest.kit.kit import Kit
 from strandbeest.kit.mass.inertia import Inertia
 from strandbeest.kit.mass.printed import as_made
 
+_VIEW_TOLERANCE_MM = 0.02
+_VIEW_ANGLE_RAD = 0.5
+"""How far a part's own mesh may depart from its solid, in distance and in direction."""
+_CURE = "A tiny change to the design should cure it."
+
 
 @dataclass(frozen=True)
 class Made:
@@ -31,42 +36,43 @@ def make_solids(kit: Kit) -> dict[Part, Made]:
 
 
 def make_solid(part: Part, kit: Kit) -> Made:
-    design = kit.design
+    printing = kit.design.file.print
     shape = solid(part)
     if not shape.isValid():
-        raise CheckError(
-            f"CadQuery made an invalid solid for {part.name}. A tiny change to the design should cure it."
-        )
-    to_print = (
-        solid(part, design.file.print.hole_compensation) if part.kind is Kind.PRINTED else None
-    )
+        raise CheckError(f"CadQuery made an invalid solid for {part.name}. {_CURE}")
+    to_print = None
+    if part.kind is Kind.PRINTED:
+        to_print = solid(part, printing.hole_compensation)
     return Made(
-        shape,
-        as_made(part, volume_of(shape), design.file.print, kit.plastic_of(part)),
-        mesh_of(shape, part.name, 0.02, 0.5),
-        to_print,
+        solid=shape,
+        inertia=as_made(part, volume_of(shape), printing, kit.plastic_of(part)),
+        mesh=mesh_of(shape, part.name, tolerance_mm=_VIEW_TOLERANCE_MM, angle=_VIEW_ANGLE_RAD),
+        to_print=to_print,
     )
 
 
 def volume_of(shape: cq.Solid) -> Inertia:
     return Inertia.of(
-        shape.Volume(),
-        np.array(shape.Center().toTuple()),
-        np.array(cq.Shape.matrixOfInertia(shape)),
+        mass=shape.Volume(),
+        centre=np.array(shape.Center().toTuple()),
+        tensor=np.array(cq.Shape.matrixOfInertia(shape)),
     )
 
 
 def mesh_of(shape: cq.Solid, name: str, tolerance_mm: float, angle: float) -> trimesh.Trimesh:
-    """A closed mesh. The tolerance is absolute: CadQuery's relative default would shrink the holes."""
+    """A closed mesh. The tolerance is absolute: CadQuery's relative default would shrink holes."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "part.stl"  # far quicker than reading the triangles out one by one
-        if not shape.copy().exportStl(
-            str(path), tolerance_mm, angle, relative=False, parallel=False
-        ):
+        is_written = shape.copy().exportStl(
+            str(path),
+            tolerance=tolerance_mm,
+            angularTolerance=angle,
+            relative=False,
+            parallel=False,
+        )
+        if not is_written:
             raise OSError(f"CadQuery could not write a mesh of {name} into {folder}")
         mesh = trimesh.load_mesh(path)
     if not mesh.is_volume:
-        raise CheckError(
-            f"The mesh of {name} is not watertight. A tiny change to the design should cure it."
-        )
+        raise CheckError(f"The mesh of {name} is not watertight. {_CURE}")
     return mesh

@@ -11,7 +11,7 @@ from strandbeest.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class Inertia:
-    """Held as moments about the origin, so that adding two can never lose the parallel-axis term.
+    """Held as moments about the origin, so that a sum never loses the parallel-axis term.
 
     `moments` is the 4 × 4 integral of p pᵀ dm, where p = (x, y, z, 1).
     """
@@ -23,7 +23,8 @@ class Inertia:
         """`tensor` is about the centre of mass."""
         point = np.append(centre, 1)
         moments = mass * np.outer(point, point)
-        moments[:3, :3] += np.trace(tensor) / 2 * np.eye(3) - tensor
+        spread = np.trace(tensor) / 2 * np.eye(3) - tensor
+        moments[:3, :3] += spread
         return cls(moments)
 
     @property
@@ -37,7 +38,8 @@ class Inertia:
     @property
     def tensor(self) -> Floats:
         """About the centre of mass, in this frame's axes."""
-        spread = self.moments[:3, :3] - self.mass * np.outer(self.centre, self.centre)
+        parallel_axis = self.mass * np.outer(self.centre, self.centre)
+        spread = self.moments[:3, :3] - parallel_axis
         return np.trace(spread) * np.eye(3) - spread
 
     def moved(self, new_from_old: Floats) -> "Inertia":
@@ -55,16 +57,37 @@ NOTHING = Inertia(np.zeros((4, 4)))
 
 
 def prism_inertia(prism: Prism) -> Inertia:
-    """Of a straight prism at unit density, summed over the triangles that its edges make with the origin."""
-    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(prism.outline)))
-    points, ring = shapely.get_coordinates(rings, return_index=True)
-    start, end = points[:-1][ring[1:] == ring[:-1]], points[1:][ring[1:] == ring[:-1]]
-    areas, both = (start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]) / 2, start + end
-    area, first, height = areas.sum(), areas @ both / 3, prism.top - prism.bottom
-    middle = (prism.top + prism.bottom) / 2
+    """Of a straight prism at unit density.
+
+    It is summed over the triangles that the outline's edges make with the origin.
+    """
+    start, end = _edges(prism.outline)
+    both = start + end
+    cross = start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]
+    areas = cross / 2
+    area = areas.sum()
+    first_moment = areas @ both / 3
+    products = [(corner.T * areas) @ corner for corner in (start, end, both)]
+    second_moment = sum(products) / 12
+
+    height = prism.top - prism.bottom
+    mean_z = (prism.top + prism.bottom) / 2
+    mean_z_squared = mean_z**2 + height**2 / 12
+    along_z = np.array([[mean_z_squared, mean_z], [mean_z, 1]])
+    mixed = np.outer(first_moment, [mean_z, 1])
+
     moments = np.empty((4, 4))
-    moments[:2, :2] = sum((corner.T * areas) @ corner for corner in (start, end, both)) / 12
-    moments[:2, 2:] = np.outer(first, [middle, 1])
-    moments[2:, :2] = moments[:2, 2:].T
-    moments[2:, 2:] = area * np.array([[middle**2 + height**2 / 12, middle], [middle, 1]])
+    moments[:2, :2] = second_moment
+    moments[:2, 2:] = mixed
+    moments[2:, :2] = mixed.T
+    moments[2:, 2:] = area * along_z
     return Inertia(moments * height)
+
+
+def _edges(outline: shapely.Geometry) -> tuple[Floats, Floats]:
+    """(edge, 2) starts and ends. Holes run clockwise, so that their areas are negative."""
+    polygons = shapely.get_parts(shapely.orient_polygons(outline))
+    rings = shapely.get_rings(polygons)
+    points, ring_of = shapely.get_coordinates(rings, return_index=True)
+    is_edge = ring_of[1:] == ring_of[:-1]
+    return points[:-1][is_edge], points[1:][is_edge]
