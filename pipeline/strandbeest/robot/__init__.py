@@ -1,1 +1,4 @@
-"""The engine-neutral robot, and the files that describe it. SI units; x is forward, y left and z up."""
+"""The engine-neutral robot, and the files that describe it.
+
+Units are SI. x is forward, y left and z up.
+"""

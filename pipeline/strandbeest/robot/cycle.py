@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from strandbeest.arrays import Floats
 
 ANGLES = 360
+"""How many even steps the tables divide a turn into."""
 
 
 @dataclass(frozen=True, eq=False)

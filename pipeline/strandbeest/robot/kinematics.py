@@ -10,13 +10,14 @@ from strandbeest.robot.robot import Robot
 
 @dataclass(frozen=True, eq=False)
 class Pose:
-    """A body over time: (sample, 3) positions and (sample, 3, 3) rotations, both world from body."""
+    """A body over time, as world from body: (sample, 3) positions, (sample, 3, 3) rotations."""
 
     position: Floats
     rotation: Floats
 
     def direction(self, in_body: Floats) -> Floats:
-        return (self.rotation.reshape(-1, 3) @ in_body).reshape(-1, 3)
+        all_rows = self.rotation.reshape(-1, 3)
+        return (all_rows @ in_body).reshape(-1, 3)
 
     def point(self, in_body: Floats) -> Floats:
         return self.position + self.direction(in_body)
@@ -27,16 +28,21 @@ def body_poses(robot: Robot, base: Pose, joint_positions: Floats) -> dict[str, P
     poses = {robot.bodies[0].name: base}
     for joint, value in zip(robot.joints, joint_positions.T, strict=True):
         parent = poses[joint.parent]
-        position, rotation = parent.point(joint.position), parent.rotation
+        position = parent.point(joint.position)
+        rotation = parent.rotation
         if joint.kind == "slide":
             position += parent.direction(joint.axis) * value[:, None]
         else:
-            cross = np.cross(np.eye(3), joint.axis)
-            terms = np.stack(
-                [np.ones_like(value), np.sin(value), 1 - np.cos(value)], axis=1
-            )  # Rodrigues' formula
-            rotation = rotation @ (
-                terms @ np.reshape([np.eye(3), cross, cross @ cross], (3, 9))
-            ).reshape(-1, 3, 3)
-        poses[joint.child] = Pose(position, rotation)
+            rotation = rotation @ _rotations_about(joint.axis, value)
+        poses[joint.child] = Pose(position=position, rotation=rotation)
     return poses
+
+
+def _rotations_about(axis: Floats, angles: Floats) -> Floats:
+    """(sample, 3, 3), by Rodrigues' formula: a weighted sum of three fixed matrices."""
+    identity = np.eye(3)
+    cross = np.cross(identity, axis)
+    matrices = np.reshape([identity, cross, cross @ cross], (3, 9))
+    terms = [np.ones_like(angles), np.sin(angles), 1 - np.cos(angles)]
+    weights = np.stack(terms, axis=1)
+    return (weights @ matrices).reshape(-1, 3, 3)

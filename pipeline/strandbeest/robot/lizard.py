@@ -1,4 +1,7 @@
-"""The lizard of Lee and Cooper's gait study, as a Robot. It stands with upper legs level and lower legs upright."""
+"""The lizard of Lee and Cooper's gait study, as a Robot.
+
+It stands with upper legs level and lower legs upright.
+"""
 
 import os
 from collections.abc import Mapping
@@ -12,20 +15,35 @@ from scipy.spatial.transform import Rotation
 
 from strandbeest.arrays import Floats
 from strandbeest.files.toml import Table, parse_toml, read_text, validate
+from strandbeest.kit.colours import Colour
 from strandbeest.kit.mass.inertia import Inertia
 from strandbeest.robot.actuators import Servo
+from strandbeest.robot.lizard_anatomy import LEGS, Appendage, Freedom, Hinge, Leg
 from strandbeest.robot.robot import Body, Foot, Joint, Robot, Shape, Softness, translation
 
-LEGS = ("front_left", "front_right", "hind_left", "hind_right")
-_X, _Y, _Z = np.eye(3)
+_FORWARD, _LEFT, _UP = np.eye(3)
+_TRUNK = "body"
 _GIMBAL_SHARE = 0.01
-_ELBOW_LIMIT_RAD = np.radians(60)
-_SERVO = np.array([3000.0, 150.0, 600.0])
-"""Stiffness, damping and the most torque, for the default creature. The study gives none."""
-_CONTACT = Softness(0.01, (0.9, 0.95, 0.001))
-_STOPS = Softness(0.02, (0.9, 0.95, 0.001))
-"""MuJoCo's own defaults, but for a quicker contact."""
-_GREENS = ((0.33, 0.52, 0.27), (0.47, 0.64, 0.33))
+"""The share of a segment's mass that is moved to its gimbal, since a moving body needs some."""
+_ELBOW_LIMITS_RAD = (-np.radians(60), np.radians(60))
+
+# A leg's servos in the default creature. The study gives no figures, so these are assumed.
+_STIFFNESS_NM_RAD = 3000.0
+_DAMPING_NM_S_RAD = 150.0
+_MOST_TORQUE_NM = 600.0
+_DEFAULT_MASS_KG = 126
+"""Of the default creature, which the servos' figures are scaled from."""
+_HEAD_STRENGTH = 0.1
+"""Of the head's servos, as a share of a leg's."""
+_TAIL_STRENGTH = 0.2
+"""Of the tail's servos, as a share of a leg's."""
+
+# MuJoCo's own defaults, but for a quicker contact.
+_CONTACT = Softness(time_constant=0.01, impedance=(0.9, 0.95, 0.001))
+_STOPS = Softness(time_constant=0.02, impedance=(0.9, 0.95, 0.001))
+
+_DARK_GREEN = (0.33, 0.52, 0.27)
+_LIGHT_GREEN = (0.47, 0.64, 0.33)
 
 
 class Segment(Table):
@@ -50,105 +68,210 @@ class Creature(Table):
         """Its legs' length over the default's."""
         return self.upper_leg.length + self.lower_leg.length
 
+    @property
+    def mass(self) -> float:
+        leg = self.upper_leg.mass + self.lower_leg.mass
+        return self.body.mass + self.head.mass + self.tail.mass + len(LEGS) * leg
+
 
 def load_creature(path: str | os.PathLike[str] | None) -> Creature:
+    """The default creature, with whatever the file changes. Its keys may be in any case."""
     values = Creature().model_dump()
-    for key, value in (parse_toml(read_text(Path(path)), path) if path else {}).items():
-        usual = values.get(key := key.lower())
-        is_part = isinstance(usual, dict) and isinstance(value, dict)
-        values[key] = (
-            usual | {name.lower(): each for name, each in value.items()}
-            if usual and is_part
-            else value
-        )
+    given = parse_toml(read_text(Path(path)), path) if path else {}
+    for written_key, value in given.items():
+        key = written_key.lower()
+        usual = values.get(key)
+        if usual and isinstance(usual, dict) and isinstance(value, dict):
+            changes = {name.lower(): each for name, each in value.items()}
+            values[key] = usual | changes
+        else:
+            values[key] = value
     return validate(Creature, values)
 
 
 def lizard_robot(creature: Creature) -> Robot:
-    """A universal joint is two hinges, with a light gimbal between them."""
-    trunk = creature.body
-    bodies, joints, servos, feet = [_segment("body", trunk, _X, -trunk.length / 2, 0)], [], [], []
-    mass = (
-        trunk.mass
-        + creature.head.mass
-        + creature.tail.mass
-        + 4 * (creature.upper_leg.mass + creature.lower_leg.mass)
-    )
-    # Torque goes with weight times length, and time with the root of length.
-    gains = _SERVO * mass / 126 * creature.size * np.array([1, creature.size**0.5, 1])
-
-    def hang(
-        body: Body,
-        parent: str,
-        at: Floats,
-        axes: Mapping[str, Floats],
-        strength: float,
-        limit: float = 0,
-    ) -> None:
-        light = _GIMBAL_SHARE * body.inertia.mass
-        gimbal = Body(
-            f"{body.name}_gimbal",
-            Inertia.of(light, np.zeros(3), _GIMBAL_SHARE * np.eye(3) * body.inertia.tensor.max()),
-        )
-        bodies.extend([gimbal, replace(body, inertia=body.inertia * (1 - _GIMBAL_SHARE))])
-        steps = zip(
-            axes.items(), (parent, gimbal.name), (gimbal.name, body.name), (at, 0 * at), strict=True
-        )
-        for (name, axis), above, below, position in steps:
-            joints.append(
-                Joint(
-                    name, "hinge", above, below, position, axis, (-limit, limit) if limit else None
-                )
-            )
-            servos.append(Servo(name, *(gains * strength)))
-
-    hang(
-        _segment("head", creature.head, _X, 0, 0),
-        "body",
-        _X * trunk.length / 2,
-        {"head_turn": _Z, "head_lift": -_Y},
-        0.1,
-    )
-    tail = replace(_segment("tail", creature.tail, -_X, 0, 0), friction=0.0)
-    hang(tail, "body", -_X * trunk.length / 2, {"tail_turn": _Z, "tail_lift": _Y}, 0.2)
+    builder = _Builder(creature)
+    builder.add_head()
+    builder.add_tail()
     for leg in LEGS:
-        # On either side, a positive angle takes the foot forward, or up and out.
-        side, end = (1 if leg.endswith("left") else -1), (1 if leg.startswith("front") else -1)
-        shoulder, upper, lower = (
-            _X * end * trunk.length / 2 + _Y * side * trunk.radius,
-            f"{leg}_upper",
-            f"{leg}_lower",
-        )
-        axes = {f"{leg}_sweep": -side * _Z, f"{leg}_dihedral": side * _X}
-        hang(_segment(upper, creature.upper_leg, side * _Y, 0, 1), "body", shoulder, axes, 1)
-        axes = {f"{leg}_elbow_out": side * _X, f"{leg}_elbow_forward": -_Y}
-        elbow = side * _Y * creature.upper_leg.length
-        hang(
-            _segment(lower, creature.lower_leg, -_Z, 0, 1), upper, elbow, axes, 1, _ELBOW_LIMIT_RAD
-        )
-        feet.append(Foot(lower, lower, -_Z * creature.lower_leg.length, creature.lower_leg.radius))
+        builder.add_leg(leg)
     return Robot(
-        "lizard",
-        tuple(
-            replace(body, friction=creature.friction) if body.friction else body for body in bodies
-        ),
-        tuple(joints),
-        feet=tuple(feet),
+        name="lizard",
+        bodies=tuple(builder.bodies),
+        joints=tuple(builder.joints),
+        feet=tuple(builder.feet),
         contact=_CONTACT,
         stops=_STOPS,
-        servos=tuple(servos),
+        servos=tuple(builder.servos),
     )
 
 
-def _segment(name: str, size: Segment, along: Floats, start: float, shade: int) -> Body:
-    """A capsule, with the inertia of a solid cylinder."""
-    place = translation(along * (start + size.length / 2))
-    place[:3, :3] = Rotation.align_vectors(along, _Z)[0].as_matrix()
-    across = size.radius**2 / 4 + size.length**2 / 12
-    inertia = Inertia.of(
-        size.mass, np.zeros(3), size.mass * np.diag([across, across, size.radius**2 / 2])
-    ).moved(place)
-    shape = Shape(
-        name, "capsule", place, (size.radius, size.length), colour=_GREENS[shade], mass=size.mass
-    )
-    return Body(name, inertia, (shape,), (replace(shape, name=f"{name}_contact"),))
+class _Builder:
+    """It starts with the trunk, whose middle is the robot's origin."""
+
+    def __init__(self, creature: Creature) -> None:
+        self._creature = creature
+        self._trunk_front = _FORWARD * creature.body.length / 2
+        trunk = self._segment(
+            _TRUNK, creature.body, along=_FORWARD, start=-creature.body.length / 2
+        )
+        self.bodies = [trunk]
+        self.joints: list[Joint] = []
+        self.servos: list[Servo] = []
+        self.feet: list[Foot] = []
+
+    def add_head(self) -> None:
+        head = Appendage.HEAD
+        self._hang(
+            self._segment(head.value, self._creature.head, along=_FORWARD),
+            parent=_TRUNK,
+            at=self._trunk_front,
+            axes={
+                Hinge(head, Freedom.TURN): _UP,
+                Hinge(head, Freedom.LIFT): -_LEFT,
+            },
+            strength=_HEAD_STRENGTH,
+        )
+
+    def add_tail(self) -> None:
+        tail = Appendage.TAIL
+        segment = self._segment(tail.value, self._creature.tail, along=-_FORWARD)
+        self._hang(
+            replace(segment, friction=0.0),
+            parent=_TRUNK,
+            at=-self._trunk_front,
+            axes={
+                Hinge(tail, Freedom.TURN): _UP,
+                Hinge(tail, Freedom.LIFT): _LEFT,
+            },
+            strength=_TAIL_STRENGTH,
+        )
+
+    def add_leg(self, leg: Leg) -> None:
+        """On either side, a positive angle takes the foot forward, or up and out."""
+        upper = self._creature.upper_leg
+        lower = self._creature.lower_leg
+        outward = leg.left_sign * _LEFT
+        raising_axis = leg.left_sign * _FORWARD
+        trunk_end = leg.front_sign * self._trunk_front
+        self._hang(
+            self._segment(leg.upper_name, upper, along=outward, colour=_LIGHT_GREEN),
+            parent=_TRUNK,
+            at=trunk_end + outward * self._creature.body.radius,
+            axes={
+                Hinge(leg, Freedom.SWEEP): -leg.left_sign * _UP,
+                Hinge(leg, Freedom.DIHEDRAL): raising_axis,
+            },
+        )
+        self._hang(
+            self._segment(leg.lower_name, lower, along=-_UP, colour=_LIGHT_GREEN),
+            parent=leg.upper_name,
+            at=outward * upper.length,
+            axes={
+                Hinge(leg, Freedom.ELBOW_OUT): raising_axis,
+                Hinge(leg, Freedom.ELBOW_FORWARD): -_LEFT,
+            },
+            limits=_ELBOW_LIMITS_RAD,
+        )
+        foot = Foot(
+            name=leg.lower_name,
+            body=leg.lower_name,
+            centre=-_UP * lower.length,
+            radius=lower.radius,
+        )
+        self.feet.append(foot)
+
+    def _hang(
+        self,
+        body: Body,
+        *,
+        parent: str,
+        at: Floats,
+        axes: Mapping[Hinge, Floats],
+        strength: float = 1,
+        limits: tuple[float, float] | None = None,
+    ) -> None:
+        """On a universal joint, which is two hinges with a light gimbal between them."""
+        gimbal = self._gimbal(body)
+        lightened = replace(body, inertia=body.inertia * (1 - _GIMBAL_SHARE))
+        self.bodies += [gimbal, lightened]
+        inner, outer = axes
+        to_gimbal = Joint(
+            name=inner.name,
+            kind="hinge",
+            parent=parent,
+            child=gimbal.name,
+            position=at,
+            axis=axes[inner],
+            limits=limits,
+        )
+        to_body = Joint(
+            name=outer.name,
+            kind="hinge",
+            parent=gimbal.name,
+            child=body.name,
+            position=0 * at,
+            axis=axes[outer],
+            limits=limits,
+        )
+        self.joints += [to_gimbal, to_body]
+        self.servos += [self._servo(hinge, strength) for hinge in axes]
+
+    def _gimbal(self, body: Body) -> Body:
+        inertia = Inertia.of(
+            mass=_GIMBAL_SHARE * body.inertia.mass,
+            centre=np.zeros(3),
+            tensor=_GIMBAL_SHARE * np.eye(3) * body.inertia.tensor.max(),
+        )
+        return Body(f"{body.name}_gimbal", inertia, friction=self._creature.friction)
+
+    def _servo(self, hinge: Hinge, strength: float) -> Servo:
+        """Torque goes with weight times length, and time with the root of length."""
+        creature = self._creature
+
+        def scaled(torque: float) -> float:
+            return torque * creature.mass / _DEFAULT_MASS_KG * creature.size
+
+        return Servo(
+            joint=hinge.name,
+            stiffness=scaled(_STIFFNESS_NM_RAD) * strength,
+            damping=scaled(_DAMPING_NM_S_RAD) * creature.size**0.5 * strength,
+            most_torque=scaled(_MOST_TORQUE_NM) * strength,
+        )
+
+    def _segment(
+        self,
+        name: str,
+        segment: Segment,
+        *,
+        along: Floats,
+        start: float = 0,
+        colour: Colour = _DARK_GREEN,
+    ) -> Body:
+        """A capsule, with the inertia of a solid cylinder."""
+        place = translation(along * (start + segment.length / 2))
+        rotation, _ = Rotation.align_vectors(along, _UP)
+        place[:3, :3] = rotation.as_matrix()
+        visual = Shape(
+            name=name,
+            kind="capsule",
+            body_from_shape=place,
+            size=(segment.radius, segment.length),
+            colour=colour,
+            mass=segment.mass,
+        )
+        return Body(
+            name=name,
+            inertia=_cylinder_inertia(segment).moved(place),
+            visuals=(visual,),
+            colliders=(replace(visual, name=f"{name}_contact"),),
+            friction=self._creature.friction,
+        )
+
+
+def _cylinder_inertia(segment: Segment) -> Inertia:
+    """About its middle, with its axis along z."""
+    across = segment.radius**2 / 4 + segment.length**2 / 12
+    about_axis = segment.radius**2 / 2
+    tensor = segment.mass * np.diag([across, across, about_axis])
+    return Inertia.of(mass=segment.mass, centre=np.zeros(3), tensor=tensor)

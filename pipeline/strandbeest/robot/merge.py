@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
+from strandbeest.arrays import Floats
+from strandbeest.robot.robot import Body, Closure, Joint, Robot, Shape, translation
 
-from strandbeest.robot.robot import Robot, Shape, translation
+_Slides = dict[str, Joint]
+"""Each slide, by the name of its helper body."""
 
 
 def without_slides(robot: Robot) -> Robot:
@@ -12,42 +14,44 @@ def without_slides(robot: Robot) -> Robot:
     slides = {joint.child: joint for joint in robot.joints if joint.kind == "slide"}
     if not slides:
         return robot
+    hinges = [joint for joint in robot.joints if joint.kind != "slide"]
+    return replace(
+        robot,
+        bodies=_merged_bodies(robot, slides),
+        joints=tuple(_rehung_hinge(hinge, slides) for hinge in hinges),
+        closures=tuple(_rehung_closure(closure, slides) for closure in robot.closures),
+    )
+
+
+def _merged_bodies(robot: Robot, slides: _Slides) -> tuple[Body, ...]:
     bodies = {body.name: body for body in robot.bodies}
     for name, slide in slides.items():
-        helper, parent, parent_from_helper = (
-            bodies.pop(name),
-            bodies[slide.parent],
-            translation(slide.position),
-        )
+        helper = bodies.pop(name)
+        parent = bodies[slide.parent]
+        parent_from_helper = translation(slide.position)
+        inertia = helper.inertia.moved(parent_from_helper)
+        visuals = tuple(_moved(shape, parent_from_helper) for shape in helper.visuals)
         bodies[slide.parent] = replace(
             parent,
-            inertia=parent.inertia + helper.inertia.moved(parent_from_helper),
-            visuals=parent.visuals
-            + tuple(_moved(shape, parent_from_helper) for shape in helper.visuals),
+            inertia=parent.inertia + inertia,
+            visuals=parent.visuals + visuals,
         )
-    joints = tuple(
-        replace(
-            joint,
-            parent=slides[joint.parent].parent,
-            position=slides[joint.parent].position + joint.position,
-        )
-        if joint.parent in slides
-        else joint
-        for joint in robot.joints
-        if joint.kind != "slide"
-    )
-    closures = tuple(
-        replace(
-            each,
-            first=slides[each.first].parent,
-            on_first=slides[each.first].position + each.on_first,
-        )
-        if each.first in slides
-        else each
-        for each in robot.closures
-    )
-    return replace(robot, bodies=tuple(bodies.values()), joints=joints, closures=closures)
+    return tuple(bodies.values())
 
 
-def _moved(shape: Shape, new_from_old: np.ndarray) -> Shape:
+def _rehung_hinge(hinge: Joint, slides: _Slides) -> Joint:
+    slide = slides.get(hinge.parent)
+    if slide is None:
+        return hinge
+    return replace(hinge, parent=slide.parent, position=slide.position + hinge.position)
+
+
+def _rehung_closure(closure: Closure, slides: _Slides) -> Closure:
+    slide = slides.get(closure.first)
+    if slide is None:
+        return closure
+    return replace(closure, first=slide.parent, on_first=slide.position + closure.on_first)
+
+
+def _moved(shape: Shape, new_from_old: Floats) -> Shape:
     return replace(shape, body_from_shape=new_from_old @ shape.body_from_shape)

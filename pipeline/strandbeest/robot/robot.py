@@ -1,6 +1,7 @@
 """A robot as a tree of bodies with loops closed on top.
 
-In the zero pose every loop is closed and every body's axes are the world's, so a joint needs only a position.
+In the zero pose every loop is closed and every body's axes are the world's, so a joint needs only
+a position.
 """
 
 from dataclasses import dataclass, field, replace
@@ -15,22 +16,30 @@ from strandbeest.kit.mass.inertia import Inertia
 from strandbeest.robot.actuators import Motor, Servo
 from strandbeest.robot.cycle import Cycle
 
+_CAPSULE_FACETS = (24, 24)
+"""How finely a capsule is drawn, in latitude and in longitude."""
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
     vertices: Floats
     faces: np.ndarray
 
+    def face_normals(self) -> Floats:
+        """(face, 3), each as long as twice its triangle's area."""
+        first, second, third = self.vertices[self.faces].transpose(1, 0, 2)
+        return np.cross(second - first, third - first)
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """`size` is a box's three sides, a sphere's radius, or a cylinder's or capsule's radius and length along z."""
-
     name: str
     kind: Literal["box", "sphere", "cylinder", "capsule", "mesh"]
     body_from_shape: Floats
     size: tuple[float, ...] = ()
+    """A box's sides, a sphere's radius, or a cylinder's or capsule's radius and length along z."""
     mesh: str = ""
+    """A mesh's name in `Robot.meshes`."""
     colour: Colour = (0.6, 0.6, 0.6)
     mass: float = 0.0
     """Of the piece that a visual shows. It is already counted in its body's inertia."""
@@ -66,7 +75,7 @@ class Joint:
 
 @dataclass(frozen=True, eq=False)
 class Closure:
-    """A hinge that closes a loop. The tree keeps its axes parallel, so one shared point is enough to hold it."""
+    """A hinge that closes a loop. The tree keeps its axes parallel, so one point can hold it."""
 
     name: str
     first: str
@@ -88,14 +97,14 @@ class Softness:
     """From the first figure to the second, over a depth of the third."""
 
 
-HARD_CONTACT = Softness(0.004, (0.01, 0.99, 0.0001))
-"""It hardens over its first 0.1 mm. If it were hard at once, peak forces would depend on the step."""
-HARD_STOPS = Softness(0.004, (0.99, 0.99, 0.001))
+HARD_CONTACT = Softness(time_constant=0.004, impedance=(0.01, 0.99, 0.0001))
+"""It hardens over its first 0.1 mm. Were it hard at once, peak forces would depend on the step."""
+HARD_STOPS = Softness(time_constant=0.004, impedance=(0.99, 0.99, 0.001))
 
 
 @dataclass(frozen=True)
 class Shoe:
-    """Every foot meets the ground through this spring and damper, until its `travel` is used up."""
+    """Every foot meets the ground through this spring and damper, until its `travel` ends."""
 
     stiffness: float
     damping: float
@@ -159,25 +168,24 @@ class Robot:
 
     @property
     def meshes_used(self) -> list[str]:
-        return sorted(
-            {
-                shape.mesh
-                for body in self.bodies
-                for shape in body.visuals + body.colliders
-                if shape.mesh
-            }
-        )
+        names: set[str] = set()
+        for body in self.bodies:
+            shapes = body.visuals + body.colliders
+            names.update(shape.mesh for shape in shapes if shape.mesh)
+        return sorted(names)
 
     def without_visuals(self) -> "Robot":
-        return replace(self, bodies=tuple(replace(body, visuals=()) for body in self.bodies))
+        bodies = tuple(replace(body, visuals=()) for body in self.bodies)
+        return replace(self, bodies=bodies)
 
     def mesh_of(self, visual: Shape) -> Mesh:
         if visual.mesh:
             return self.meshes[visual.mesh]
         import trimesh
 
-        capsule = trimesh.creation.capsule(visual.size[1], visual.size[0], count=(24, 24))
-        return Mesh(capsule.vertices, capsule.faces)
+        radius, length = visual.size
+        capsule = trimesh.creation.capsule(height=length, radius=radius, count=_CAPSULE_FACETS)
+        return Mesh(vertices=capsule.vertices, faces=capsule.faces)
 
     def feet_on(self, body: str) -> list[Foot]:
         return [foot for foot in self.feet if foot.body == body]
@@ -205,16 +213,26 @@ class Robot:
     @property
     def standing_height(self) -> float:
         """Of the base, with the lowest foot just on flat ground."""
-        return max(foot.radius - (self.origins[foot.body] + foot.centre)[2] for foot in self.feet)
+        depths = []
+        for foot in self.feet:
+            centre = self.origins[foot.body] + foot.centre
+            depths.append(foot.radius - centre[2])
+        return max(depths)
 
     def closure_rates(self) -> Floats:
-        """(closure, joint): how fast each closure turns for a unit speed of each joint of the tree."""
-        spin = {self.bodies[0].name: np.zeros((3, len(self.joints)))}
-        for index, joint in enumerate(self.joints):
-            spin[joint.child] = spin[joint.parent].copy()
-            spin[joint.child][:, index] = joint.axis if joint.kind == "hinge" else 0
-        rates = [each.axis @ (spin[each.second] - spin[each.first]) for each in self.closures]
-        return np.reshape(rates, (len(self.closures), len(self.joints)))
+        """(closure, joint): how fast each closure turns for a unit speed of each tree joint."""
+        joint_count = len(self.joints)
+        spins = {self.bodies[0].name: np.zeros((3, joint_count))}
+        for column, joint in enumerate(self.joints):
+            spin = spins[joint.parent].copy()
+            if joint.kind == "hinge":
+                spin[:, column] = joint.axis
+            spins[joint.child] = spin
+        rates = []
+        for closure in self.closures:
+            relative_spin = spins[closure.second] - spins[closure.first]
+            rates.append(closure.axis @ relative_spin)
+        return np.reshape(rates, (len(self.closures), joint_count))
 
 
 def translation(offset: Floats) -> Floats:

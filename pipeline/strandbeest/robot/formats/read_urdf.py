@@ -1,5 +1,6 @@
 """Reading back a URDF that we wrote, with the loops, feet and actuators that others pass over."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -31,18 +32,17 @@ _NAMESPACES = {"drake": "http://drake.mit.edu", "strandbeest": _OURS}
 
 
 def read_urdf(path: Path) -> Robot:
-    """The robot that was written, but for its cycle and its shoes' flexes. Meshes are only named."""
+    """The robot that was written, but for its cycle and shoes' flexes. Meshes are only named."""
+    not_ours = f"{path} is not a URDF as a build writes it"
     try:
         return _robot(ElementTree.parse(path).getroot())
     except OSError as error:
         hint = "A build writes it as model/robot.urdf."
         raise InputError(f"Cannot read {path}: {error.strerror}. {hint}") from None
     except KeyError as error:
-        raise InputError(
-            f"{path} is not a URDF as a build writes it: {error} is missing."
-        ) from None
+        raise InputError(f"{not_ours}: {error} is missing.") from None
     except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"{path} is not a URDF as a build writes it: {error}.") from None
+        raise InputError(f"{not_ours}: {error}.") from None
 
 
 def _robot(root: Element) -> Robot:
@@ -93,20 +93,27 @@ def _role(element: Element) -> str:
 
 def _origin(element: Element) -> Floats:
     transform = translation(_vector(element, "origin"))
-    transform[:3, :3] = Rotation.from_euler("xyz", _vector(element, "origin", "rpy")).as_matrix()
+    roll_pitch_yaw = _vector(element, "origin", "rpy")
+    transform[:3, :3] = Rotation.from_euler("xyz", roll_pitch_yaw).as_matrix()
     return transform
 
 
-def _body(link: Element) -> Body:
-    inertial = _child(link, "inertial")
+def _inertia(inertial: Element) -> Inertia:
     tensor = np.empty((3, 3))
     for row, column in np.ndindex(3, 3):
-        axes = "".join(sorted("xyz"[row] + "xyz"[column]))
-        tensor[row, column] = _number(inertial, "inertia", f"i{axes}")
-    about_centre = Inertia.of(_number(inertial, "mass"), np.zeros(3), tensor)
+        # The tensor is symmetric, and URDF holds only its upper half.
+        first, second = sorted(["xyz"[row], "xyz"[column]])
+        tensor[row, column] = _number(inertial, "inertia", f"i{first}{second}")
+    mass = _number(inertial, "mass")
+    about_centre = Inertia.of(mass=mass, centre=np.zeros(3), tensor=tensor)
+    return about_centre.moved(_origin(inertial))
+
+
+def _body(link: Element) -> Body:
+    inertia = _inertia(_child(link, "inertial"))
     return Body(
         name=link.attrib["name"],
-        inertia=about_centre.moved(_origin(inertial)),
+        inertia=inertia,
         visuals=tuple(map(_visual, link.findall("visual"))),
         colliders=tuple(map(_shape, link.findall("collision"))),
         friction=_number(link, "contact/lateral_friction"),
@@ -115,12 +122,11 @@ def _body(link: Element) -> Body:
 
 def _visual(element: Element) -> Shape:
     red, green, blue, _ = _vector(element, "material/color", "rgba").tolist()
-    return _shape(
-        element, colour=(red, green, blue), mass=float(element.get(f"{{{_OURS}}}mass", 0))
-    )
+    mass = float(element.get(f"{{{_OURS}}}mass", 0))
+    return replace(_shape(element), colour=(red, green, blue), mass=mass)
 
 
-def _shape(element: Element, **looks: Any) -> Shape:
+def _shape(element: Element) -> Shape:
     geometry: Any = _child(element, "geometry/*")
     sizes = " ".join(geometry.get(name, "") for name in ("size", "radius", "length"))
     return Shape(
@@ -129,7 +135,6 @@ def _shape(element: Element, **looks: Any) -> Shape:
         body_from_shape=_origin(element),
         size=tuple(map(float, sizes.split())),
         mesh=Path(geometry.get("filename", "")).stem,
-        **looks,
     )
 
 
@@ -207,4 +212,5 @@ def _shoe(shoe: Element) -> Shoe:
 
 def _softness(element: Element) -> Softness:
     least, most, depth = _vector(element, ".", "impedance").tolist()
-    return Softness(float(element.attrib["time_constant"]), (least, most, depth))
+    time_constant = float(element.attrib["time_constant"])
+    return Softness(time_constant=time_constant, impedance=(least, most, depth))

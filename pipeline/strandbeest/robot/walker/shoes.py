@@ -8,8 +8,9 @@ from strandbeest.kit.layout.shoes import arch_deg, stance
 from strandbeest.robot.robot import Flex, Shoe
 
 _RETARDATION_S = 0.0007
-"""Damping over stiffness. It is assumed: a loss factor of about 0.1 at the rate that a walker bounces."""
-_MM_PER_M, _PA_PER_MPA = 1e3, 1e6
+"""Damping over stiffness. Assumed: a loss factor of about 0.1 at the rate a walker bounces."""
+_MM_PER_M = 1e3
+_PA_PER_MPA = 1e6
 
 
 def shoe_of(design: Design) -> Shoe | None:
@@ -18,7 +19,11 @@ def shoe_of(design: Design) -> Shoe | None:
     from strandbeest.fem.shoe import HOLLOW, shoe_stiffness_n_mm
 
     stiffness = shoe_stiffness_n_mm(design.shoe, *arch_deg(design)) * _MM_PER_M
-    return Shoe(stiffness, stiffness * _RETARDATION_S, HOLLOW / _MM_PER_M)
+    return Shoe(
+        stiffness=stiffness,
+        damping=stiffness * _RETARDATION_S,
+        travel=HOLLOW / _MM_PER_M,
+    )
 
 
 def flex_of(design: Design, foot: str, centre: Floats, body_from_link: Floats) -> Flex | None:
@@ -28,15 +33,15 @@ def flex_of(design: Design, foot: str, centre: Floats, body_from_link: Floats) -
     from strandbeest.fem.shoe import coarse_arch
 
     arch = coarse_arch(design.shoe, *arch_deg(design))
-    flat = (arch.mesh.points[:, :2] @ [1, 1j]) * stance(design, foot)[0]
-    in_link = np.column_stack(
-        [flat.real, flat.imag, arch.mesh.points[:, 2] - design.shoe.thickness / 2]
-    )
-    modulus = arch.material.youngs_modulus_mpa * _PA_PER_MPA
+    points = arch.mesh.points
+    toward_ground, _ = stance(design, foot)
+    in_plane = (points[:, :2] @ [1, 1j]) * toward_ground
+    across = points[:, 2] - design.shoe.thickness / 2
+    in_link = np.column_stack([in_plane.real, in_plane.imag, across])
     return Flex(
-        centre + in_link @ body_from_link.T / _MM_PER_M,
-        arch.mesh.cells,
-        arch.held,
-        modulus,
-        _RETARDATION_S,
+        points=centre + in_link @ body_from_link.T / _MM_PER_M,
+        cells=arch.mesh.cells,
+        held=arch.held,
+        youngs_modulus=arch.material.youngs_modulus_mpa * _PA_PER_MPA,
+        damping_s=_RETARDATION_S,
     )

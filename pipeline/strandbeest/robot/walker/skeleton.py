@@ -28,6 +28,15 @@ class Slide:
     place: Floats
 
 
+@dataclass(frozen=True)
+class _Hinge:
+    """A hinge of the tree, with the kit's bodies that it joins."""
+
+    parent: Body
+    child: Body
+    joint: Joint
+
+
 class Skeleton:
     """Places are in the base's frame, at the starting pose."""
 
@@ -41,7 +50,7 @@ class Skeleton:
         self.poses: dict[Body, tuple[Points, Points]] = {}
         """Each of the kit's bodies' origin and x direction, over a turn of its motor."""
         self._pins: dict[Body, dict[str, complex]] = {}
-        self._hinges: dict[str, tuple[Body, Body, Joint]] = {}
+        self._hinges: list[_Hinge] = []
         self._with_slides = with_slides
         self._main_pieces = kit.links | _couplings(kit)
         self._follow_the_motors()
@@ -52,24 +61,37 @@ class Skeleton:
         """Where a pin passes through the middle of a body's link or coupling."""
         piece = self._main_pieces[body]
         at = self._pins[body][pin]
-        height = piece.part.frames["inner" if body.role == CRANK else pin].z
+        frame = "inner" if body.role == CRANK else pin
+        height = piece.part.frames[frame].z
         return np.array([at.real, -piece.w_at(height), at.imag]) * M_PER_MM
 
     def cycle(self) -> Cycle:
-        directions = np.array([direction for _, direction in self.poses.values()])
-        # The machine's w is the base's -y, so a turn about y is clockwise in the plane.
-        steps = -np.angle(np.roll(directions, -1, axis=1) / directions)
-        turned = dict(
-            zip(self.poses, np.cumsum(np.insert(steps, 0, 0, axis=1), axis=1), strict=True)
-        )
+        turned = self._angles_turned()
         motors = {}
         angles = {}
-        for name, (parent, child, hinge) in self._hinges.items():
-            motors[name] = 0 if child.side is Side.LEFT else 1
-            angles[name] = (turned[child] - turned[parent]) * np.sign(hinge.axis[1])
+        for hinge in self._hinges:
+            name = hinge.joint.name
+            motors[name] = 0 if hinge.child.side is Side.LEFT else 1
+            about_left = turned[hinge.child] - turned[hinge.parent]
+            angles[name] = about_left * np.sign(hinge.joint.axis[1])
         fits = self.kit.design.fits
         misaligned = [name for name, fit in fits.items() if fit.tilt_deg or fit.axial_offset_mm]
-        return Cycle(motors, angles, tuple(self._knees()), tuple(misaligned))
+        return Cycle(
+            motors=motors,
+            angles=angles,
+            knees=tuple(self._knees()),
+            misaligned=tuple(misaligned),
+        )
+
+    def _angles_turned(self) -> dict[Body, Floats]:
+        """How far each body has turned about y since the start, over a turn of its motor."""
+        directions = np.array([direction for _, direction in self.poses.values()])
+        following = np.roll(directions, shift=-1, axis=1)
+        # The machine's w is the base's -y, so a turn about y is clockwise in the plane.
+        steps = -np.angle(following / directions)
+        from_zero = np.insert(steps, obj=0, values=0, axis=1)
+        turned = np.cumsum(from_zero, axis=1)
+        return dict(zip(self.poses, turned, strict=True))
 
     def _follow_the_motors(self) -> None:
         design = self.kit.design
@@ -78,7 +100,8 @@ class Skeleton:
         self.poses[Body(FRAME)] = (still, still + 1)
         for side in Side:
             crank = Body(CRANK, side)
-            self.poses[crank] = (still, np.exp(1j * (self.kit.start_angle(side) + forward)))
+            angles = self.kit.start_angle(side) + forward
+            self.poses[crank] = (still, np.exp(1j * angles))
             self._pins[crank] = {definition.AXIS: 0j}
         for leg in self.kit.legs:
             angles = self.kit.start_angle(leg.side) + forward + np.radians(leg.phase_deg)
@@ -94,9 +117,10 @@ class Skeleton:
         bearing, *in_leg = self.kit.design.linkage.joints.values()
         for side in Side:
             yield Body(CRANK, side), bearing
-            for leg in self.kit.legs:
-                if leg.side is side:
-                    yield from ((leg.joined_to(joint.child), joint) for joint in in_leg)
+            legs = [leg for leg in self.kit.legs if leg.side is side]
+            for leg in legs:
+                for joint in in_leg:
+                    yield leg.joined_to(joint.child), joint
 
     def _add_joint(self, child: Body, joint: definition.Joint) -> None:
         design = self.kit.design
@@ -106,7 +130,13 @@ class Skeleton:
         parent = parent_body.name
         place = self.place(child, joint.pin)
         if fit.axial_play_mm and self._with_slides:
-            parent = self._add_slide(name, joint.name, parent, place, fit.axial_play_mm)
+            parent = self._add_slide(
+                name,
+                role=joint.name,
+                parent=parent,
+                place=place,
+                play_mm=fit.axial_play_mm,
+            )
         on_parent = place - self.origins[parent]
         on_parent[1] += fit.axial_offset_mm * M_PER_MM
         axis = self._axis(child, fit.tilt_deg)
@@ -128,7 +158,7 @@ class Skeleton:
             return
         hinge = Joint(
             name,
-            "hinge",
+            kind="hinge",
             parent=parent,
             child=child.name,
             position=on_parent,
@@ -139,7 +169,7 @@ class Skeleton:
         )
         self.joints.append(hinge)
         self.origins[child.name] = place
-        self._hinges[name] = (parent_body, child, hinge)
+        self._hinges.append(_Hinge(parent=parent_body, child=child, joint=hinge))
 
     def _add_slide(self, name: str, role: str, parent: str, place: Floats, play_mm: float) -> str:
         """Returns its helper body, which the hinge then hangs on."""
@@ -147,7 +177,7 @@ class Skeleton:
         half = play_mm * M_PER_MM / 2
         slide = Joint(
             f"{name}_slide",
-            "slide",
+            kind="slide",
             parent=parent,
             child=helper,
             position=place - self.origins[parent],
@@ -157,28 +187,27 @@ class Skeleton:
         )
         self.joints.append(slide)
         self.origins[helper] = place
-        self.slides.append(Slide(helper, place))
+        self.slides.append(Slide(body=helper, place=place))
         return helper
 
     def _axis(self, child: Body, tilt_deg: float) -> Floats:
         """A crank's points so that a positive speed walks forward. Any other points left."""
         is_reversed = child.role == CRANK and self.kit.design.travel_per_turn_mm > 0
         tilt = np.radians(tilt_deg)
-        return (-1 if is_reversed else 1) * np.array([0, np.cos(tilt), np.sin(tilt)])
+        leftward = np.array([0, np.cos(tilt), np.sin(tilt)])
+        return -leftward if is_reversed else leftward
 
     def _knees(self) -> Iterator[Knee]:
         design = self.kit.design
         linkage = design.linkage
         radius = design.file.links.width / 2 * M_PER_MM
-        owners = {
-            pin: linkage.bodies_with(pin)[0]
-            for pin in linkage.screw_pins
-            if pin not in linkage.soles
-        }
+        pins = [pin for pin in linkage.screw_pins if pin not in linkage.soles]
+        owners = {pin: linkage.bodies_with(pin)[0] for pin in pins}
         for leg in self.kit.legs:
             for pin, link in owners.items():
                 body = leg.joined_to(link)
-                yield Knee(body.name, self.place(body, pin) - self.origins[body.name], radius)
+                centre = self.place(body, pin) - self.origins[body.name]
+                yield Knee(body=body.name, centre=centre, radius=radius)
 
 
 def _couplings(kit: Kit) -> dict[Body, Piece]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,15 @@ if TYPE_CHECKING:
 
 KG_PER_G = 1e-3
 RAD_S_PER_RPM = np.pi / 30
-_BASE_FROM_MACHINE = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+_BASE_FROM_MACHINE = np.array(
+    [
+        [1.0, 0, 0, 0],
+        [0, 0, -1, 0],
+        [0, 1, 0, 0],
+        [0, 0, 0, 1],
+    ]
+)
+"""The linkage's plane stands upright, and the machine's w is the base's -y."""
 _METRES = np.diag([M_PER_MM, M_PER_MM, M_PER_MM, 1])
 _MILLIMETRES = np.linalg.inv(_METRES)
 
@@ -37,17 +46,20 @@ _LOOSE_ELSEWHERE = (Family.WASHER, Family.SPACER, Family.SHIM)
 _OFF_THE_PIN = 1e3
 """How much more it counts to be beside a pin than to be along it."""
 _SCREW_FAVOUR_M = 0.05
+"""A screw is chosen over other hardware unless it is this much further along the pin."""
 
 
 def solid_robot(kit: Kit, made: Mapping[Part, "Made"]) -> Robot:
     """With inertias from the solids, and every piece as a mesh."""
     inertias = {part: each.inertia for part, each in made.items()}
-    meshes = {part.name: Mesh(each.mesh.vertices, each.mesh.faces) for part, each in made.items()}
+    meshes = {}
+    for part, each in made.items():
+        meshes[part.name] = Mesh(vertices=each.mesh.vertices, faces=each.mesh.faces)
     return _Walker(kit, inertias, with_slides=True).shaped(meshes)
 
 
 def outline_robot(kit: Kit) -> Robot:
-    """The same machine with inertias from its outlines, and nothing to show. It needs no CadQuery."""
+    """With inertias from the outlines, and nothing to show. It needs no CadQuery."""
     return _Walker(kit, outline_inertias(kit), with_slides=True).shaped({})
 
 
@@ -85,21 +97,37 @@ class _Walker:
         self.kit = kit
         self.skeleton = Skeleton(kit, with_slides)
         self.names = list(self.skeleton.origins)
-        starts = np.array([(at[0], toward[0]) for at, toward in self.skeleton.poses.values()])
-        number_of = {body: number for number, body in enumerate(self.skeleton.poses)}
-        numbers = np.array([number_of[piece.body] for piece in kit.pieces])
-        base_from_part = _BASE_FROM_MACHINE @ kit.placed(*starts[numbers].T)
-        base_from_part[:, :3, 3] *= M_PER_MM
+        kit_bodies = list(self.skeleton.poses)
+        number_of = {body: number for number, body in enumerate(kit_bodies)}
+        body_numbers = np.array([number_of[piece.body] for piece in kit.pieces])
+        base_from_part = self._starting_places(body_numbers)
 
-        self.owners = np.array([self.names.index(body.name) for body in number_of])[numbers]
+        in_robot = np.array([self.names.index(body.name) for body in kit_bodies])
+        self.owners = in_robot[body_numbers]
         """Which of the robot's bodies carries it."""
         if self.skeleton.slides:
             self._give_slides_mass(base_from_part[:, :3, 3])
+
+        origins = np.array(list(self.skeleton.origins.values()))
         self.body_from_part = base_from_part
-        self.body_from_part[:, :3, 3] -= np.array([*self.skeleton.origins.values()])[self.owners]
-        moved = self.body_from_part @ _METRES
-        own = np.array([inertias[piece.part].moments for piece in kit.pieces])
-        self.moments = moved @ own @ moved.swapaxes(1, 2) * KG_PER_G
+        self.body_from_part[:, :3, 3] -= origins[self.owners]
+        self.moments = self._moments(inertias)
+        """Its inertia in the frame of the body that carries it."""
+
+    def _starting_places(self, body_numbers: np.ndarray) -> Floats:
+        """Base from part. `body_numbers` gives each piece's body among the skeleton's poses."""
+        poses = self.skeleton.poses.values()
+        origins = np.array([origin[0] for origin, _ in poses])
+        directions = np.array([direction[0] for _, direction in poses])
+        machine_from_part = self.kit.placed(origins[body_numbers], directions[body_numbers])
+        base_from_part = _BASE_FROM_MACHINE @ machine_from_part
+        base_from_part[:, :3, 3] *= M_PER_MM
+        return base_from_part
+
+    def _moments(self, inertias: Mapping[Part, Inertia]) -> Floats:
+        in_part = np.array([inertias[piece.part].moments for piece in self.kit.pieces])
+        transforms = self.body_from_part @ _METRES
+        return transforms @ in_part @ transforms.swapaxes(1, 2) * KG_PER_G
 
     def bare(self) -> Robot:
         design = self.kit.design
@@ -126,12 +154,10 @@ class _Walker:
         for number, body in enumerate(robot.bodies):
             rows = np.flatnonzero(self.owners == number).tolist()
             visuals = tuple(self._visual(row) for row in rows) if meshes else ()
-            colliders = tuple(shape for row in rows for shape in self._colliders(row))
+            colliders = tuple(chain.from_iterable(map(self._colliders, rows)))
             shaped_bodies.append(replace(body, visuals=visuals, colliders=colliders))
-        in_metres = {
-            name: Mesh(mesh.vertices * M_PER_MM, mesh.faces)
-            for name, mesh in {**meshes, **self._hulls()}.items()
-        }
+        in_mm = {**meshes, **self._hulls()}
+        in_metres = {name: _in_metres(mesh) for name, mesh in in_mm.items()}
         return replace(robot, bodies=tuple(shaped_bodies), meshes=in_metres)
 
     def _give_slides_mass(self, places: Floats) -> None:
@@ -150,9 +176,9 @@ class _Walker:
     def _visual(self, row: int) -> Shape:
         piece = self.kit.pieces[row]
         return Shape(
-            self.kit.names[piece],
-            "mesh",
-            self.body_from_part[row],
+            name=self.kit.names[piece],
+            kind="mesh",
+            body_from_shape=self.body_from_part[row],
             mesh=piece.part.name,
             colour=colour_of(self.kit, piece.part),
             mass=Inertia(self.moments[row]).mass,
@@ -173,11 +199,11 @@ class _Walker:
         feet = self.kit.design.file.feet
         if feet.contact != "hull":
             return {}
-        return {
-            hull_name(part, pin): foot_hull(part, pin, feet.radius)
-            for part in self.kit.quantities
-            for pin in feet_of(self.kit, part)
-        }
+        hulls = {}
+        for part in self.kit.quantities:
+            for pin in feet_of(self.kit, part):
+                hulls[hull_name(part, pin)] = foot_hull(part, pin, feet.radius)
+        return hulls
 
     def _feet(self) -> Iterator[Foot]:
         design = self.kit.design
@@ -186,15 +212,21 @@ class _Walker:
         for body, piece in self.kit.links.items():
             for sole in soles[body.role]:
                 centre = self.skeleton.place(body, sole) - self.skeleton.origins[body.name]
-                rotation = self.body_from_part[self.kit.pieces.index(piece), :3, :3]
+                row = self.kit.pieces.index(piece)
+                rotation = self.body_from_part[row, :3, :3]
                 yield Foot(
                     name=foot_name(design.linkage, body, sole),
                     body=body.name,
                     centre=centre,
                     radius=radius,
-                    flex=flex_of(design, sole, centre, rotation),
+                    flex=flex_of(design, sole, centre=centre, body_from_link=rotation),
                 )
 
 
+def _in_metres(mesh: Mesh) -> Mesh:
+    return Mesh(vertices=mesh.vertices * M_PER_MM, faces=mesh.faces)
+
+
 def _is_loose(piece: Piece) -> bool:
-    return piece.part.family in (_LOOSE_IN_A_LEG if piece.body.leg else _LOOSE_ELSEWHERE)
+    loose_families = _LOOSE_IN_A_LEG if piece.body.leg else _LOOSE_ELSEWHERE
+    return piece.part.family in loose_families
