@@ -4,7 +4,7 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,14 @@ from strandbeest.search.workers.workers import Workers
 Row = dict[str, Any]
 """One trial: its `point`, its `cost`, and whatever else was measured."""
 
+_SILENT = -9
+"""The verbosity at which `cma` prints nothing."""
+
 
 @dataclass
 class Island:
+    """One independent run of the optimiser, with its trials so far."""
+
     seed: tuple[int, ...]
     centre: Sequence[float]
     spread: float
@@ -37,13 +42,18 @@ class Island:
 
 @dataclass(frozen=True)
 class Task:
+    """One island's share of a round."""
+
     island: Island
     earlier_costs: list[float]
     generations: int
 
 
 class Rounds:
-    """Each island's share of a round is one chunk on disk. A search that is run again finds them, in the same order."""
+    """Each island's share of a round is one chunk on disk.
+
+    A search that is run again finds them, in the same order.
+    """
 
     def __init__(self, chunks: Chunks, workers: Workers) -> None:
         self._chunks = chunks
@@ -57,26 +67,29 @@ class Rounds:
         generations: int,
         progress: Callable[[float], None],
     ) -> None:
-        numbered = dict(enumerate(islands, self._next))
+        numbered = dict(enumerate(islands, start=self._next))
         self._next += len(islands)
-        tasks = [
-            (
-                index,
-                Task(
-                    Island(i.seed, i.centre, i.spread, i.population, i.weights),
-                    [r["cost"] for r in i.rows],
-                    generations,
-                ),
-            )
-            for index, i in numbered.items()
-            if not self._chunks.has(index)
-        ]
-        progress(1 - len(tasks) / len(islands))
-        for done, (index, table) in enumerate(self._workers.run(function, iter(tasks)), 1):
+        tasks = []
+        for index, island in numbered.items():
+            if not self._chunks.has(index):
+                tasks.append((index, _task_for(island, generations)))
+        remaining = len(tasks)
+        progress(1 - remaining / len(islands))
+        for index, table in self._workers.run(function, iter(tasks)):
             self._chunks.add(index, table)
-            progress(1 - (len(tasks) - done) / len(islands))
+            remaining -= 1
+            progress(1 - remaining / len(islands))
         for index, island in numbered.items():
             island.rows += self._chunks.get(index).to_pylist()
+
+
+def _task_for(island: Island, generations: int) -> Task:
+    """A worker needs only the costs of the earlier trials, so their rows are not sent."""
+    return Task(
+        island=replace(island, rows=[]),
+        earlier_costs=[row["cost"] for row in island.rows],
+        generations=generations,
+    )
 
 
 @contextmanager
@@ -91,30 +104,41 @@ def resumable(
 
 
 def evolve(task: Task, trial: Callable[[np.ndarray], Row]) -> list[Row]:
-    """The earlier costs are replayed to bring the optimiser back to where it was, so no state need be saved."""
-    with warnings.catch_warnings(action="ignore"):
-        import cma
-    island, size, rows = task.island, task.island.population, []
-    random = np.random.default_rng(island.seed)
-    options = {
-        "popsize": size,
-        "randn": lambda *shape: random.normal(size=shape),
-        "seed": np.nan,
-        "verbose": -9,
-    }
-    strategy = cma.CMAEvolutionStrategy(list(island.centre), island.spread, options)
-    for start in range(0, len(task.earlier_costs) + task.generations * size, size):
-        asked = strategy.ask()
-        if not (costs := task.earlier_costs[start : start + size]):
-            rows += [trial(point) | {"point": point.tolist()} for point in asked]
-            costs = [row["cost"] for row in rows[-size:]]
-        strategy.tell(asked, costs)
+    """The trials of the task's new generations.
+
+    The earlier costs are replayed to bring the optimiser back to where it was, so no state need be
+    saved.
+    """
+    strategy = _new_strategy(task.island)
+    size = task.island.population
+    for start in range(0, len(task.earlier_costs), size):
+        strategy.tell(strategy.ask(), task.earlier_costs[start : start + size])
+    rows = []
+    for _ in range(task.generations):
+        points = strategy.ask()
+        generation = [trial(point) | {"point": point.tolist()} for point in points]
+        strategy.tell(points, [row["cost"] for row in generation])
+        rows += generation
     return rows
 
 
+def _new_strategy(island: Island) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        import cma
+    random = np.random.default_rng(island.seed)
+    options = {
+        "popsize": island.population,
+        "randn": lambda *shape: random.normal(size=shape),
+        "seed": np.nan,  # leaves NumPy's global generator alone
+        "verbose": _SILENT,
+    }
+    return cma.CMAEvolutionStrategy(list(island.centre), island.spread, options)
+
+
 def spaced(ranked: list[Row], count: int) -> list[Row]:
-    """The best few to confirm, and then ever further down, since near neighbours tend to fail a check together."""
-    return [ranked[rank**2] for rank in range(count) if rank**2 < len(ranked)]
+    """The best few to confirm, then ever further down: near neighbours tend to fail together."""
+    ranks = [step**2 for step in range(count)]
+    return [ranked[rank] for rank in ranks if rank < len(ranked)]
 
 
 def checked_seed(seed: int) -> int:
