@@ -1,1 +1,4 @@
-"""Gait search, after Lee and Cooper. `filters` and `search` serve any Robot; `lizard` and `walker` each supply one."""
+"""Gait search, after Lee and Cooper.
+
+`figures`, `filters` and `search` serve any Robot; `lizard` and `walker` each supply one.
+"""

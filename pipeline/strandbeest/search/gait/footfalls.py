@@ -1,30 +1,45 @@
 """When each foot is on the ground."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from strandbeest.report.plots import COLOURS, plot_bytes
-from strandbeest.search.gait.filters import SETTLING_CYCLES
+from strandbeest.search.gait.figures import SETTLING_CYCLES, Motion
 from strandbeest.sim.forces import foot_depths
-from strandbeest.sim.rollout import Rollout
+
+_SIZE_INCHES = (8, 4.5)
+_HALF_BAR_ROWS = 0.35
+_MARGIN_ROWS = 0.6
+"""From the middle of the first or the last bar to the plot's edge."""
+_CM_PER_M = 100
 
 
-def footfall_png(rollout: Rollout, period_s: float) -> bytes:
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
-    bars, lifts = figure.subplots(2, 1, sharex=True)
-    shown = rollout.time >= SETTLING_CYCLES * period_s
-    names = [foot.body.removesuffix("_lower").replace("_", " ") for foot in rollout.robot.feet]
-    for row, (heights, colour) in enumerate(
-        zip(-foot_depths(rollout)[:, shown], COLOURS, strict=False)
-    ):
+def footfall_png(motion: Motion, foot_labels: Sequence[str]) -> bytes:
+    """Over the measured cycles. The labels are in the order of the robot's feet."""
+    rollout = motion.rollout
+    is_shown = rollout.time >= SETTLING_CYCLES * motion.period_s
+    times = rollout.time[is_shown]
+    foot_heights = -foot_depths(rollout)[:, is_shown]
+
+    figure = Figure(figsize=_SIZE_INCHES, layout="constrained")
+    bars, lifts = figure.subplots(nrows=2, sharex=True)
+    for row, (heights, colour) in enumerate(zip(foot_heights, COLOURS, strict=False)):
         bars.fill_between(
-            rollout.time[shown], row - 0.35, row + 0.35, where=heights <= 0, color=colour, lw=0
+            times,
+            y1=row - _HALF_BAR_ROWS,
+            y2=row + _HALF_BAR_ROWS,
+            where=heights <= 0,
+            color=colour,
+            linewidth=0,
         )
-        lifts.plot(rollout.time[shown], np.maximum(heights, 0) * 100, color=colour)
-    bars.set_yticks(range(len(names)), names)
+        lifts.plot(times, np.maximum(heights, 0) * _CM_PER_M, color=colour)
+    rows = range(len(foot_labels))
+    bars.set_yticks(rows, foot_labels)
     bars.set(
-        title=f"Feet on the ground, simulated in MuJoCo. The period is {period_s:.2f} s",
-        ylim=(len(names) - 0.4, -0.6),
+        title=f"Feet on the ground, simulated in MuJoCo. The period is {motion.period_s:.2f} s",
+        ylim=(rows[-1] + _MARGIN_ROWS, -_MARGIN_ROWS),
     )
     lifts.set(xlabel="Time, s", ylabel="Foot height, cm")
     return plot_bytes(figure)

@@ -2,33 +2,43 @@
 
 from dataclasses import asdict, dataclass, replace
 
-import numpy as np
-
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
 from strandbeest.design.write import identity
-from strandbeest.errors import (
-    Argument,
-    InputError,
-    StrandbeestError,
-)
+from strandbeest.errors import Argument, InputError, StrandbeestError
 from strandbeest.files.fingerprint import fingerprint
 from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
 from strandbeest.results import AnyPath
-from strandbeest.search.gait.filters import CYCLES, Filters, gait_figures
+from strandbeest.search.gait.figures import CYCLES, GaitFigures, Motion, gait_figures
+from strandbeest.search.gait.filters import LEAST_STRAIGHTNESS, AtLeast, Filters
 from strandbeest.search.gait.result import Headline, WalkerGait
-from strandbeest.search.gait.search import Gait, NoGaitError, Search
-from strandbeest.search.islands import Rounds, resumable, spaced
+from strandbeest.search.gait.search import Gait, NoGaitError, Parameter, Search, starting_gait
+from strandbeest.search.islands import Rounds, resumable
 from strandbeest.sim.measure import is_upright
-from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds, simulate, start_engine
 from strandbeest.sim.terrain.grid import Terrain
 
 _MOST_CONFIRMED = 6
+"""How many gaits are tried in MuJoCo before the design's own is kept."""
+_RUNS_SET_ASIDE = 2
+"""Of the budget, for the runs in MuJoCo."""
+_SPREAD = 0.08
+"""Of the first gaits tried, as a share of each parameter's span."""
+_SLOWEST_SHARE = 0.2
+"""Of the motor's free speed: the slowest that is tried, unless the design is slower."""
+_FASTEST_SHARE = 0.9
+"""Of the motor's free speed: the fastest that is tried, unless the design is faster."""
+_REACH_DEG = 90
+"""How far a phase or the side offset may move from the design's, either way."""
+_KEPT_HEIGHT_SHARE = 0.8
+"""The body must stay above this share of its least height in the design's own gait."""
+_OVERRUN_S = 0.01
+"""A run goes on this much longer, so that its samples cover the whole of the last cycle."""
+_S_PER_MINUTE = 60
 
 
 @dataclass(frozen=True)
@@ -37,39 +47,63 @@ class Walker:
     terrain: Terrain | None
 
     @property
-    def parameters(self) -> dict[str, tuple[float, float, float]]:
+    def parameters(self) -> dict[str, Parameter]:
+        design = self.design
+        free_rpm = design.motor.free_rpm
+        rpm = Parameter(
+            lowest=min(design.rpm, _SLOWEST_SHARE * free_rpm),
+            start=design.rpm,
+            highest=max(design.rpm, _FASTEST_SHARE * free_rpm),
+        )
+        parameters = {"rpm": rpm}
+        for name, phase in self._free_phases_deg.items():
+            parameters[name] = Parameter.around(phase, reach=_REACH_DEG)
+        parameters["side_offset_deg"] = Parameter.around(design.side_offset_deg, reach=_REACH_DEG)
+        return parameters
+
+    @property
+    def _free_phases_deg(self) -> dict[str, float]:
         """The first pin's phase stays, since turning every pin alike changes nothing."""
-        design, rpm, free = self.design, self.design.rpm, self.design.motor.free_rpm
-        angles = {
-            f"pin_{pin + 1}_phase_deg": phase
-            for pin, phase in enumerate(design.pin_phases_deg)
-            if pin
-        }
-        angles["side_offset_deg"] = design.side_offset_deg
-        return {"rpm": (min(rpm, 0.2 * free), rpm, max(rpm, 0.9 * free))} | {
-            n: (a - 90, a, a + 90) for n, a in angles.items()
-        }
+        later_pins = enumerate(self.design.pin_phases_deg[1:], start=2)
+        return {f"pin_{number}_phase_deg": phase for number, phase in later_pins}
 
     def with_gait(self, gait: Gait) -> Design:
-        rpm, *phases, offset = (round(value, 1) for value in gait.values())
-        drive = {
-            "rpm": rpm,
-            "pin_phases_deg": [self.design.pin_phases_deg[0], *phases],
-            "side_offset_deg": offset,
+        written = _as_written(gait)
+        first_phase = self.design.pin_phases_deg[0]
+        later_phases = [written[name] for name in self._free_phases_deg]
+        changes = {
+            "drive.rpm": written["rpm"],
+            "drive.pin_phases_deg": [first_phase, *later_phases],
+            "drive.side_offset_deg": written["side_offset_deg"],
         }
-        return change_design(self.design, {f"drive.{key}": value for key, value in drive.items()})
+        return change_design(self.design, changes)
 
-    def move(self, gait: Gait, engine: str = "reduced") -> tuple[Rollout, float]:
+    def move(self, gait: Gait, engine: str = "reduced") -> Motion:
         design = self.with_gait(gait)
-        speeds, period = crank_speeds(design, None), 60 / design.rpm
+        speeds = crank_speeds(design)
+        period_s = _S_PER_MINUTE / design.rpm
+        seconds = CYCLES * period_s + _OVERRUN_S
         with start_engine(engine, design, self.terrain) as started:
-            rollout = run(started, lambda _: speeds, CYCLES * period + 0.01, control_s=1)
+            rollout = run(started, lambda _: speeds, seconds=seconds, control_s=1)
         within = f"Within the {CYCLES} crank turns that a gait is judged on, the walker"
         if rollout.left_map:
             raise InputError(f"{within} leaves the map: raise ", Argument("size_mm"), ".")
         if not is_upright(rollout):
             raise InputError(f"{within} falls over.")
-        return rollout, period
+        return Motion(rollout, period_s)
+
+
+def _as_written(gait: Gait) -> Gait:
+    """To a tenth of an rpm or a degree, as it goes into the design."""
+    return {name: round(value, 1) for name, value in gait.items()}
+
+
+@dataclass(frozen=True)
+class _Measured:
+    """A gait, with its figures in MuJoCo."""
+
+    gait: Gait
+    figures: GaitFigures
 
 
 @checked_types
@@ -102,7 +136,8 @@ def walker_gait(
         A gait that in MuJoCo goes at least as far as the design's own, or else the design's own.
 
     Raises:
-        InputError: An argument is out of range, the design's own gait fails, or a file is in the way.
+        InputError: An argument is out of range, the design's own gait fails, or a file is in
+            the way.
     """
     options = [budget, fastest, seed, terrain and terrain.digest]
     wanted = fingerprint(identity(design), repr(options))
@@ -110,62 +145,77 @@ def walker_gait(
         WalkerGait.claimed(out, design) as folder,
         resumable(folder, wanted, jobs, scheduler) as rounds,
     ):
-        found = _searched(Walker(design, terrain), rounds, budget, fastest, seed, progress)
+        found = _searched(
+            Walker(design, terrain),
+            rounds,
+            budget=budget,
+            fastest=fastest,
+            seed=seed,
+            progress=progress,
+        )
         found = replace(found, fingerprint=wanted)
         found.write_into(folder)
     return found
 
 
 def _searched(
-    walker: Walker, rounds: Rounds, budget: int, fastest: bool, seed: int, progress: Progress
+    walker: Walker, rounds: Rounds, *, budget: int, fastest: bool, seed: int, progress: Progress
 ) -> WalkerGait:
     progress("Measuring the design's own gait", 0)
-    own = {name: start for name, (_, start, _) in walker.parameters.items()}
-    start = gait_figures(*walker.move(own, "mujoco"))
-    filters = Filters(
-        start["speed_m_s"], 0.8 * start["lowest_body_m"], min(5, start["straightness"])
-    )
-    search = Search(walker, filters, 0.08, fastest)
+    own_gait = starting_gait(walker)
+    own_motion = walker.move(own_gait, engine="mujoco")
+    own = _Measured(own_gait, gait_figures(own_motion))
+    filters = _filters(own.figures)
+    search = Search(mover=walker, filters=filters, spread=_SPREAD, fastest=fastest)
     try:
-        ranked, _ = search.ranked(rounds, budget, seed, progress, 2)
+        ranking = search.ranked(
+            rounds, budget=budget, set_aside=_RUNS_SET_ASIDE, seed=seed, progress=progress
+        )
+        candidates = search.candidates(ranking, _MOST_CONFIRMED)
     except NoGaitError:
-        ranked = []
+        candidates = []
 
     progress("Confirming in MuJoCo", 0)
-    gaits = [search.gait(np.array(row["point"])) for row in spaced(ranked, _MOST_CONFIRMED)]
-    gait, figures = _confirmed(search, walker, gaits, start) or (own, start)
-    best = walker.design if gait == own else walker.with_gait(gait)
+    best = _confirmed(search, walker, candidates, own.figures) or own
+    improved = best.gait != own.gait
+    design = walker.with_gait(best.gait) if improved else walker.design
+    walk = simulate(design, terrain=walker.terrain)
     return WalkerGait(
-        **asdict(Headline.of(figures)),
-        filters_passed=not filters.shortfalls(figures),
-        parameters={name: round(value, 1) for name, value in gait.items()},
-        improved=gait != own,
-        start=Headline.of(start),
-        design=best,
-        files={"viewer.html": viewer_html(simulate(best, terrain=walker.terrain), best, progress)},
+        **asdict(Headline.of(best.figures)),
+        filters_passed=not filters.shortfalls(best.figures),
+        parameters=_as_written(best.gait),
+        improved=improved,
+        start=Headline.of(own.figures),
+        design=design,
+        files={"viewer.html": viewer_html(walk, design, progress)},
+    )
+
+
+def _filters(own: GaitFigures) -> Filters:
+    """Set from the design's own gait."""
+    return Filters(
+        speed_m_s=AtLeast(own.speed_m_s),
+        lowest_body_m=AtLeast(_KEPT_HEIGHT_SHARE * own.lowest_body_m),
+        straightness=AtLeast(min(LEAST_STRAIGHTNESS, own.straightness)),
     )
 
 
 def _confirmed(
-    search: Search, walker: Walker, gaits: list[Gait], start: dict[str, float]
-) -> tuple[Gait, dict[str, float]] | None:
-    """The first that assembles, passes the filters in MuJoCo, and is no worse than the start over 10 s."""
-    distance = simulate(walker.design, terrain=walker.terrain).figures.distance_m
+    search: Search, walker: Walker, gaits: list[Gait], own: GaitFigures
+) -> _Measured | None:
+    """The first that assembles, passes the filters in MuJoCo, and is no worse over 10 s."""
+    own_walk = simulate(walker.design, terrain=walker.terrain).figures
     for gait in gaits:
         try:
-            check_kit(make_kit(design := walker.with_gait(gait)))
-            figures, walked = (
-                search.figures(walker.move(gait, "mujoco")),
-                simulate(design, terrain=walker.terrain).figures,
-            )
+            design = walker.with_gait(gait)
+            check_kit(make_kit(design))
+            figures = search.figures(walker.move(gait, engine="mujoco"))
+            walk = simulate(design, terrain=walker.terrain).figures
         except StrandbeestError:
             continue
-        is_steady = search.fastest or figures["stability_error_m"] <= start["stability_error_m"]
-        if (
-            is_steady
-            and not search.filters.shortfalls(figures)
-            and walked.upright
-            and walked.distance_m >= distance
-        ):
-            return gait, figures
+        is_steady_enough = search.fastest or figures.stability_error_m <= own.stability_error_m
+        passes_filters = not search.filters.shortfalls(figures)
+        walks_as_far = walk.upright and walk.distance_m >= own_walk.distance_m
+        if is_steady_enough and passes_filters and walks_as_far:
+            return _Measured(gait, figures)
     return None
