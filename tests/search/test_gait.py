@@ -19,7 +19,7 @@ from strandbeest.search.gait.figures import Motion, gait_figures
 from strandbeest.search.gait.filters import AtLeast, AtMost, Filters
 from strandbeest.search.gait.lizard import Confirmed, measured_result
 from strandbeest.search.gait.lizard_waves import Lizard
-from strandbeest.search.gait.search import Search, starting_gait
+from strandbeest.search.gait.search import NoGaitError, Search, starting_gait
 from strandbeest.sim.rollout import Rollout, Samples
 
 ROBOT = lizard_robot(Creature())
@@ -200,3 +200,14 @@ def test_the_search_mends_a_limping_walker_on_its_ground(design, tmp_path):
     assert found.filters_passed
     assert found.speed_m_s == pytest.approx(after.speed_m_s, rel=0.01)
     assert found.start.speed_m_s == pytest.approx(before.speed_m_s, rel=0.01)
+
+
+def test_a_search_that_finds_nothing_keeps_the_designs_own_gait_and_says_so(design, monkeypatch):
+    def finds_nothing(*_, **__):
+        raise NoGaitError("None passed.")
+
+    monkeypatch.setattr(Search, "ranked", finds_nothing)
+    monkeypatch.setattr("strandbeest.search.gait.walker.viewer_html", lambda *_: b"")
+    found = walker_gait(design, out=None, jobs=1)
+    assert not found.improved and found.design is design
+    assert found.parameters == {"rpm": 60, "pin_2_phase_deg": 180, "side_offset_deg": 90}

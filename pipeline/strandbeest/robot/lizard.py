@@ -252,19 +252,18 @@ class _Builder:
         place = translation(along * (start + segment.length / 2))
         rotation, _ = Rotation.align_vectors(along, _UP)
         place[:3, :3] = rotation.as_matrix()
-        visual = Shape(
-            name=name,
+        collider = Shape(
+            name=f"{name}_contact",
             kind="capsule",
             body_from_shape=place,
             size=(segment.radius, segment.length),
-            colour=colour,
-            mass=segment.mass,
         )
+        visual = replace(collider, name=name, colour=colour, mass=segment.mass)
         return Body(
             name=name,
             inertia=_cylinder_inertia(segment).moved(place),
             visuals=(visual,),
-            colliders=(replace(visual, name=f"{name}_contact"),),
+            colliders=(collider,),
             friction=self._creature.friction,
         )
 

@@ -200,8 +200,9 @@ def _fault_in_mujoco(
     if failed:
         return f"at a 2 ms step it fails the filter on {failed[0]}"
     error_m = max(usual.stability_error_m, fine.stability_error_m)
-    if not search.fastest and error_m >= STEADY_M * creature.size:
-        return "its stability error is over 1 mm"
+    steady_m = STEADY_M * creature.size
+    if not search.fastest and error_m >= steady_m:
+        return f"its stability error is over {steady_m * _MM_PER_M:.2g} mm"
     return None
 
 
