@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 
 _WATCH_S = 0.25
+"""How long it waits between looks at the CPU time."""
 
 
 def run_with_cpu_limit(command: list[str], folder: Path, most_cpu_s: float) -> int | None:
@@ -20,10 +21,15 @@ def run_with_cpu_limit(command: list[str], folder: Path, most_cpu_s: float) -> i
             with suppress(psutil.NoSuchProcess):
                 # On Windows, a virtual environment's Python only launches the real one.
                 family = [child, *child.children()]
-                if sum(sum(each.cpu_times()[:2]) for each in family) > most_cpu_s:
+                if sum(_cpu_s(each) for each in family) > most_cpu_s:
                     return None
     finally:
         for each in family:
             with suppress(psutil.NoSuchProcess):
                 each.kill()
                 each.wait()
+
+
+def _cpu_s(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return times.user + times.system

@@ -11,88 +11,124 @@ from strandbeest.fem.material import Material
 
 _EYE = np.eye(3)
 _SAME = np.einsum("ik,jl->ijkl", _EYE, _EYE)
+"""The derivative of F ij by F kl."""
 _CROSS = np.cross(_EYE[:, None], _EYE[None])
+"""The Levi-Civita symbol."""
 
 
 def hooke(material: Material) -> Floats:
+    """The derivative of stress ij by gradient kl, at small strain."""
     lam, mu = material.lame
-    return lam * np.einsum("ij,kl->ijkl", _EYE, _EYE) + mu * (_SAME + _SAME.swapaxes(2, 3))
+    swelling = np.einsum("ij,kl->ijkl", _EYE, _EYE)
+    shearing = _SAME + _SAME.swapaxes(2, 3)
+    return lam * swelling + mu * shearing
 
 
 def small_strain_stress(material: Material, gradient: Floats) -> Floats:
-    return (gradient.reshape(-1, 9) @ hooke(material).reshape(9, 9)).reshape(gradient.shape)
+    as_matrix = hooke(material).reshape(9, 9)
+    stress = gradient.reshape(-1, 9) @ as_matrix
+    return stress.reshape(gradient.shape)
 
 
 def piola(material: Material, f: Floats) -> Floats:
     """Force over reference area."""
     if material.law == "linear":
         return small_strain_stress(material, f - _EYE)
-    (lam, mu), cofactor, swell = material.lame, _cofactor(f), np.linalg.det(f)[..., None, None] - 1
+    lam, mu = material.lame
+    cofactor = _cofactor(f)
+    swell = _determinant(f) - 1
     if material.law == "corotated":
-        return 2 * mu * (f - rotation(f)) + lam * swell * cofactor
-    return mu * f + ((lam + mu) * swell - mu) * cofactor
+        shearing = 2 * mu * (f - rotation(f))
+        return shearing + lam * swell * cofactor
+    tension = (lam + mu) * swell - mu
+    return mu * f + tension * cofactor
 
 
 def tangent(material: Material, f: Floats) -> Floats:
     """The derivative of `piola` ij by F kl."""
     if material.law == "linear":
         return hooke(material)
-    (lam, mu), cofactor, swell = (
-        material.lame,
-        _cofactor(f),
-        np.linalg.det(f)[..., None, None, None, None] - 1,
-    )
-    squared = cofactor[..., None, None] * cofactor[..., None, None, :, :]
-    curved = np.einsum("ikm,jln,...mn->...ijkl", _CROSS, _CROSS, f, optimize=True)
+    lam, mu = material.lame
+    cofactor = _cofactor(f)
+    swell = _determinant(f)[..., None, None] - 1
+    cofactor_squared = cofactor[..., None, None] * cofactor[..., None, None, :, :]
+    cofactor_slope = np.einsum("ikm,jln,...mn->...ijkl", _CROSS, _CROSS, f, optimize=True)
     if material.law == "neo-hookean":
-        return mu * _SAME + (lam + mu) * squared + ((lam + mu) * swell - mu) * curved
-    turn = rotation(f)
-    stretch = turn.swapaxes(-1, -2) @ f
-    spins = np.einsum("...im,mjn->...ijn", turn, _CROSS).reshape(*f.shape[:-2], 9, 3)
-    resistance = np.trace(stretch, axis1=-2, axis2=-1)[..., None, None] * _EYE - stretch
-    turning = (spins @ np.linalg.solve(resistance, spins.swapaxes(-1, -2))).reshape(squared.shape)
-    return 2 * mu * (_SAME - turning) + lam * (squared + swell * curved)
+        tension = (lam + mu) * swell - mu
+        return mu * _SAME + (lam + mu) * cofactor_squared + tension * cofactor_slope
+    shearing = 2 * mu * (_SAME - _rotation_slope(f))
+    return shearing + lam * (cofactor_squared + swell * cofactor_slope)
 
 
 def green_strain(f: Floats) -> Floats:
-    return (f.swapaxes(-1, -2) @ f - _EYE) / 2
+    return (_transposed(f) @ f - _EYE) / 2
 
 
 def viscous(material: Material, f: Floats, strain_before: Floats) -> Floats:
-    """The damping's Piola stress, times the time taken. It resists changes of strain, so never a rigid rotation."""
-    return (
-        material.stiffness_damping_s
-        * f
-        @ small_strain_stress(material, green_strain(f) - strain_before)
-    )
+    """The damping's Piola stress, times the time taken.
+
+    It resists changes of strain, so never a rigid rotation.
+    """
+    stress = small_strain_stress(material, green_strain(f) - strain_before)
+    return (material.stiffness_damping_s * f) @ stress
 
 
 def viscous_tangent(material: Material, f: Floats, strain_before: Floats) -> Floats:
+    """The derivative of `viscous` ij by F kl."""
     turned = np.einsum("...im,mjnl,...kn->...ijkl", f, hooke(material), f, optimize=True)
     stress = small_strain_stress(material, green_strain(f) - strain_before)
-    return material.stiffness_damping_s * (turned + np.einsum("ik,...jl->...ijkl", _EYE, stress))
+    geometric = np.einsum("ik,...jl->...ijkl", _EYE, stress)
+    return material.stiffness_damping_s * (turned + geometric)
 
 
 def cauchy(material: Material, f: Floats) -> Floats:
     """Force over present area."""
     stress = piola(material, f)
-    return (
-        stress
-        if material.law == "linear"
-        else stress @ f.swapaxes(-1, -2) / np.linalg.det(f)[..., None, None]
-    )
+    if material.law == "linear":
+        return stress
+    return (stress @ _transposed(f)) / _determinant(f)
 
 
 def von_mises(stress: Floats) -> Floats:
-    deviator = stress - np.trace(stress, axis1=-2, axis2=-1)[..., None, None] * _EYE / 3
-    return np.sqrt(1.5 * (deviator**2).sum(axis=(-1, -2)))
+    deviator = stress - _trace(stress) * _EYE / 3
+    squares = (deviator**2).sum(axis=(-1, -2))
+    return np.sqrt(1.5 * squares)
 
 
 def rotation(f: Floats) -> Floats:
     left, _, right = np.linalg.svd(f)
-    left[..., 2] *= np.sign(np.linalg.det(f))[..., None]
+    handedness = np.sign(np.linalg.det(f))
+    left[..., 2] *= handedness[..., None]
     return left @ right
 
 
+def _rotation_slope(f: Floats) -> Floats:
+    """The derivative of `rotation` ij by F kl."""
+    leading = f.shape[:-2]
+    turn = rotation(f)
+    stretch = _transposed(turn) @ f
+    spins = np.einsum("...im,mjn->...ijn", turn, _CROSS)
+    spins = spins.reshape(*leading, 9, 3)
+    resistance = _trace(stretch) * _EYE - stretch
+    slope = spins @ np.linalg.solve(resistance, _transposed(spins))
+    return slope.reshape(*leading, 3, 3, 3, 3)
+
+
 def _cofactor(f: Floats) -> Floats:
-    return np.cross(f[..., [1, 2, 0], :], f[..., [2, 0, 1], :])
+    next_rows = f[..., [1, 2, 0], :]
+    previous_rows = f[..., [2, 0, 1], :]
+    return np.cross(next_rows, previous_rows)
+
+
+def _transposed(matrices: Floats) -> Floats:
+    return matrices.swapaxes(-1, -2)
+
+
+def _determinant(matrices: Floats) -> Floats:
+    """As (..., 1, 1), to scale matrices with."""
+    return np.linalg.det(matrices)[..., None, None]
+
+
+def _trace(matrices: Floats) -> Floats:
+    """As (..., 1, 1), to scale matrices with."""
+    return np.trace(matrices, axis1=-2, axis2=-1)[..., None, None]

@@ -1,19 +1,34 @@
-"""How stiff a shoe is against the ground. It is modelled about its foot's centre, with the arch's middle toward +x."""
+"""How stiff a shoe is against the ground.
 
+It is modelled about its foot's centre, with the arch's middle toward +x.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from strandbeest_parts.shoe import HOLLOW, ShoeSize
 
+from strandbeest.arrays import Floats
 from strandbeest.fem.contact import pressing_forces
 from strandbeest.fem.material import Material
-from strandbeest.fem.mesh import TetMesh, extruded
+from strandbeest.fem.mesh import Middles, TetMesh, extruded, subdivided
 
 TPU = Material.named("tpu")
 PRESSED_MM = HOLLOW / 4
 """The stiffness is a secant, to this depth."""
 _ROOT_DEG = 15
+"""The fine mesh goes on for twice this past each end of the hollow."""
+_FINE_CELL_DEG = 5
+_COARSE_CELL_DEG = 8
+_TILT_SHARES = np.array([0, 2 / 3])
+"""Of the swing: the directions that the ground is tried from."""
+_TILT_WEIGHTS = (1, 2)
+"""The second stands for its mirror image too."""
+_ROUNDING = 1e-6
+"""In mm or degrees. A vertex this near to an edge is on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +38,18 @@ class Arch:
     material: Material
 
     def stiffness_n_mm(self, swing_deg: float) -> float:
-        """Against frictionless ground, with the compliance averaged over the directions that it is met from."""
-        tilts = np.radians(swing_deg) * np.array(
-            [0, 2 / 3]
-        )  # the second stands for its mirror image too
-        downs = np.column_stack([np.cos(tilts), np.sin(tilts), 0 * tilts])
-        forces = list(pressing_forces(self.mesh, self.material, self.held, downs, PRESSED_MM))
-        return float(1 / np.average(PRESSED_MM / np.array(forces), weights=(1, 2)))
+        """Against frictionless ground, averaging the compliance over the directions met."""
+        tilts = np.radians(swing_deg) * _TILT_SHARES
+        downs = np.column_stack([np.cos(tilts), np.sin(tilts), np.zeros_like(tilts)])
+        forces = pressing_forces(
+            self.mesh,
+            self.material,
+            held=self.held,
+            downs=downs,
+            depth_mm=PRESSED_MM,
+        )
+        compliances = PRESSED_MM / np.array(list(forces))
+        return float(1 / np.average(compliances, weights=_TILT_WEIGHTS))
 
 
 @lru_cache(maxsize=64)
@@ -40,69 +60,93 @@ def shoe_stiffness_n_mm(size: ShoeSize, swing_deg: float, half_arch_deg: float) 
 def fine_arch(size: ShoeSize, half_arch_deg: float, fineness: int = 1) -> Arch:
     """The tread and its two roots, in quadratic cells, held where they meet the foot's ridge."""
     hub, tread, outside = size.radii
-    radii = np.interp(
-        np.linspace(0, 4, 4 * fineness + 1),
-        range(5),
-        [size.ridge_radius, hub + HOLLOW / 4, tread, (tread + outside) / 2, outside],
-    )
-    reach = half_arch_deg + 2 * _ROOT_DEG
-    angles = np.linspace(-reach, reach, fineness * round(2 * reach / 5) + 1)
+    mid_tread = (tread + outside) / 2
+    radii = [size.ridge_radius, hub + HOLLOW / 4, tread, mid_tread, outside]
+    reach_deg = half_arch_deg + 2 * _ROOT_DEG
+    steps = fineness * round(2 * reach_deg / _FINE_CELL_DEG)
+
+    def is_solid(radius: float, angle_deg: float) -> bool:
+        return radius > tread or abs(angle_deg) > half_arch_deg
+
     mesh = _polar(
-        radii,
-        angles,
-        np.linspace(0, size.thickness, 2 * fineness + 1),
-        tread,
-        half_arch_deg,
+        radii=subdivided(radii, parts=fineness),
+        angles_deg=np.linspace(-reach_deg, reach_deg, steps + 1),
+        levels=np.linspace(0, size.thickness, 2 * fineness + 1),
         order=2,
+        is_solid=is_solid,
     )
-    return Arch(mesh, np.hypot(*mesh.points.T[:2]) < size.ridge_radius + 1e-6, TPU)
+    x, y, _ = mesh.points.T
+    is_on_ridge = np.hypot(x, y) < size.ridge_radius + _ROUNDING
+    return Arch(mesh=mesh, held=is_on_ridge, material=TPU)
 
 
 @lru_cache(maxsize=8)
 def coarse_arch(size: ShoeSize, swing_deg: float, half_arch_deg: float) -> Arch:
-    """The tread in few enough linear cells for MuJoCo. Those bend too little, so its modulus is cut to match."""
-    angles = np.linspace(-half_arch_deg, half_arch_deg, round(half_arch_deg / 4) + 1)
-    mesh = _polar(np.array(size.radii[1:]), angles, np.array([0, size.thickness]), 0, 0, order=1)
-    ends = abs(np.degrees(np.arctan2(mesh.points[:, 1], mesh.points[:, 0]))) > half_arch_deg - 1e-6
-    arch = Arch(mesh, ends, replace(TPU, poisson_ratio=0.0))
-    share = shoe_stiffness_n_mm(size, swing_deg, half_arch_deg) / arch.stiffness_n_mm(swing_deg)
-    return replace(
-        arch, material=replace(arch.material, youngs_modulus_mpa=share * TPU.youngs_modulus_mpa)
+    """The tread in few enough linear cells for MuJoCo.
+
+    Those bend too little, so its modulus is cut to match.
+    """
+    _, tread, outside = size.radii
+    steps = round(2 * half_arch_deg / _COARSE_CELL_DEG)
+    mesh = _polar(
+        radii=np.array([tread, outside]),
+        angles_deg=np.linspace(-half_arch_deg, half_arch_deg, steps + 1),
+        levels=np.array([0, size.thickness]),
+        order=1,
+        is_solid=lambda radius, angle_deg: True,
     )
+    x, y, _ = mesh.points.T
+    angles_deg = np.degrees(np.arctan2(y, x))
+    is_at_an_end = abs(angles_deg) > half_arch_deg - _ROUNDING
+    arch = Arch(mesh=mesh, held=is_at_an_end, material=replace(TPU, poisson_ratio=0.0))
+
+    # By position, as other callers give them, or the cache would miss.
+    wanted_n_mm = shoe_stiffness_n_mm(size, swing_deg, half_arch_deg)
+    share = wanted_n_mm / arch.stiffness_n_mm(swing_deg)
+    softened = replace(arch.material, youngs_modulus_mpa=share * TPU.youngs_modulus_mpa)
+    return replace(arch, material=softened)
 
 
 def _polar(
-    radii: np.ndarray,
-    angles: np.ndarray,
-    levels: np.ndarray,
-    tread: float,
-    hollow_deg: float,
+    *,
+    radii: Floats,
+    angles_deg: Floats,
+    levels: Floats,
     order: int,
+    is_solid: Callable[[float, float], bool],
 ) -> TetMesh:
-    """A grid of radii and angles, less the hollow."""
-    rings, rays = (
-        np.interp(np.arange(2 * len(each) - 1) / 2, range(len(each)), each)
-        for each in (radii, angles)
-    )
+    """A grid of radii and angles, keeping each square whose centre `is_solid`."""
+    # Points lie halfway between the grid's lines too, for the middles of edges.
+    rings = subdivided(radii, parts=2)
+    rays = subdivided(angles_deg, parts=2)
     places = np.outer(rings, np.exp(1j * np.radians(rays))).ravel()
-    corners = [
-        (2 * ring * len(rays) + 2 * ray) + 2 * np.array(triangle)
-        for ring, ray in np.ndindex(len(radii) - 1, len(angles) - 1)
-        if rings[2 * ring + 1] > tread or abs(rays[2 * ray + 1]) > hollow_deg
-        for triangle in (
-            ((0, 1, len(rays)), (1, len(rays), len(rays) + 1)),
-            ((0, 1, len(rays) + 1), (0, len(rays), len(rays) + 1)),
-        )[(ring + ray) % 2]
-    ]
-    middles = {
-        frozenset((one, other)): (one + other) // 2
-        for each in corners
-        for one in each
-        for other in each
-    }
+    triangles = []
+    for ring, ray in np.ndindex(len(radii) - 1, len(angles_deg) - 1):
+        if is_solid(rings[2 * ring + 1], rays[2 * ray + 1]):
+            triangles += _square_halves(ring=ring, ray=ray, points_per_ring=len(rays))
     return extruded(
-        np.column_stack([places.real, places.imag]),
-        np.array(corners),
-        levels.tolist(),
-        middles if order == 2 else None,
+        points=np.column_stack([places.real, places.imag]),
+        triangles=np.array(triangles),
+        levels=levels.tolist(),
+        middles=_middles(triangles) if order == 2 else None,
     )
+
+
+def _square_halves(*, ring: int, ray: int, points_per_ring: int) -> list[tuple[int, int, int]]:
+    """Two triangles. The diagonals alternate from square to square, as on a chessboard."""
+    inner = 2 * ring * points_per_ring + 2 * ray
+    outer = inner + 2 * points_per_ring
+    next_inner = inner + 2
+    next_outer = outer + 2
+    if (ring + ray) % 2 == 0:
+        return [(inner, next_inner, outer), (next_inner, outer, next_outer)]
+    return [(inner, next_inner, next_outer), (inner, outer, next_outer)]
+
+
+def _middles(triangles: list[tuple[int, int, int]]) -> Middles:
+    """On the grid, an edge's middle is numbered halfway between its ends."""
+    middles = {}
+    for triangle in triangles:
+        for one, other in product(triangle, repeat=2):
+            middles[frozenset((one, other))] = (one + other) // 2
+    return middles

@@ -9,9 +9,12 @@ from scipy.sparse.linalg import splu
 
 from strandbeest.arrays import Floats
 
+Solver = Callable[[Floats], Floats]
+"""From loads, with a row for each unknown, to displacements."""
+
 
 class Factor:
-    """Of a symmetric matrix with three unknowns a vertex. Nested dissection keeps a solid's factor small."""
+    """Of a symmetric matrix with three unknowns a vertex. Nested dissection keeps it small."""
 
     def __init__(self, matrix: sparse.csr_array) -> None:
         if find_spec("pymetis"):
@@ -22,7 +25,10 @@ class Factor:
             further_ordering = "MMD_AT_PLUS_A"
         ordered = matrix[self._order][:, self._order].tocsc()
         self._factor = splu(
-            ordered, further_ordering, diag_pivot_thresh=0, options={"SymmetricMode": True}
+            ordered,
+            permc_spec=further_ordering,
+            diag_pivot_thresh=0,
+            options={"SymmetricMode": True},
         )
 
     def solve(self, loads: Floats) -> Floats:
@@ -32,7 +38,8 @@ class Factor:
 
     @property
     def is_positive(self) -> bool:
-        return bool(self._factor.U.diagonal().min() > 0)
+        pivots = self._factor.U.diagonal()
+        return bool(pivots.min() > 0)
 
 
 def _nested_dissection(matrix: sparse.csr_array) -> np.ndarray:
@@ -45,14 +52,15 @@ def _nested_dissection(matrix: sparse.csr_array) -> np.ndarray:
     graph.eliminate_zeros()
     vertices = np.arange(graph.shape[0])
     if graph.nnz:
-        vertices = np.array(
-            pymetis.nested_dissection(pymetis.CSRAdjacency(graph.indptr, graph.indices))[0]
-        )
-    return (3 * vertices[:, None] + np.arange(3)).ravel()
+        adjacency = pymetis.CSRAdjacency(graph.indptr, graph.indices)
+        order, _ = pymetis.nested_dissection(adjacency)
+        vertices = np.array(order)
+    unknowns = 3 * vertices[:, None] + np.arange(3)
+    return unknowns.ravel()
 
 
-def held_solver(stiffness: sparse.csr_array, held: np.ndarray) -> Callable[[Floats], Floats]:
-    """From loads, with a row for each unknown, to displacements, with the vertices in the mask `held` kept still."""
+def held_solver(stiffness: sparse.csr_array, held: np.ndarray) -> Solver:
+    """One that keeps the vertices in the mask `held` still."""
     free = np.repeat(~held, 3)
     factor = Factor(stiffness[free][:, free])
 

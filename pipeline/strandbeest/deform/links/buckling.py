@@ -1,4 +1,7 @@
-"""By how much a load could grow before a link, or the whole leg, buckles. Each link may take a few dozen shapes."""
+"""By how much a load could grow before a link, or the whole leg, buckles.
+
+Each link may take a few dozen shapes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +14,9 @@ from strandbeest.deform.links.link import PrintedLink
 from strandbeest.fem import laws
 
 MOST_FACTOR = 1e6
+"""What a load that could never buckle it is given."""
+_DISTINCT_SHARE = 1e-9
+"""Of the largest energy. A mix of shapes with less only repeats the others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,56 +32,90 @@ class Shapes:
 
     @classmethod
     def of(cls, link: PrintedLink) -> "Shapes":
-        count, elements = len(link.pins), link.elements
-        bent = np.hstack([link.responses[0][:, : 6 * count], link.responses[1]])
-        bent /= np.linalg.norm(bent, axis=0)
-        energies, mixes = np.linalg.eigh(bent.T @ (link.stiffness @ bent))
-        distinct = energies > 1e-9 * energies.max()
-        shapes = np.hstack(
-            [link.rigid_motions, bent @ (mixes[:, distinct] / np.sqrt(energies[distinct]))]
-        )
-        slopes = elements.gradient(shapes.reshape(elements.count, -1))[..., :2]
-        slopes = np.ascontiguousarray(np.moveaxis(slopes, -1, 0)).reshape(2, -1, shapes.shape[1])
-        stiffening = np.zeros((count, 2, shapes.shape[1], shapes.shape[1]))
-        for pin, axis in np.ndindex(count, 2):
-            stress = laws.small_strain_stress(
-                link.material,
-                elements.gradient(link.responses[0][:, 6 * pin + axis].reshape(-1, 3)),
-            )
-            stress *= (elements.weights * link.firmness[:, None])[..., None, None]
-            for i, j in np.ndindex(2, 2):
-                stiffening[pin, axis] += (
-                    slopes[i].T * np.repeat(stress[..., i, j].ravel(), 3)
-                ) @ slopes[j]
+        bent = _bent_shapes(link)
+        shapes = np.hstack([link.rigid_motions, bent])
+        energies = np.concatenate([np.zeros(6), np.ones(bent.shape[1])])
         return cls(
-            link.pins,
-            np.diag([0.0] * 6 + [1.0] * distinct.sum()),
-            link.wrench_loads.T @ shapes,
-            stiffening,
+            pins=link.pins,
+            stiffness=np.diag(energies),
+            at_pins=link.wrench_loads.T @ shapes,
+            stiffening=_stiffening(link, shapes),
         )
 
     def stiffened(self, wrenches: Floats) -> Floats:
-        return np.tensordot(wrenches[..., :2], self.stiffening, 2)
+        forces_in_plane = wrenches[..., :2]
+        return np.tensordot(forces_in_plane, self.stiffening, axes=2)
+
+
+def _bent_shapes(link: PrintedLink) -> Floats:
+    """(unknown, shape), mixed and scaled so that their stiffness matrix is the identity."""
+    bent = np.hstack([link.wrench_responses, link.responses.to_waves])
+    bent /= np.linalg.norm(bent, axis=0)
+    energies, mixes = np.linalg.eigh(bent.T @ (link.stiffness @ bent))
+    is_distinct = energies > _DISTINCT_SHARE * energies.max()
+    unit_mixes = mixes[:, is_distinct] / np.sqrt(energies[is_distinct])
+    return bent @ unit_mixes
+
+
+def _stiffening(link: PrintedLink, shapes: Floats) -> Floats:
+    elements = link.elements
+    pin_count = len(link.pins)
+    shape_count = shapes.shape[1]
+    volumes = elements.weights * link.firmness[:, None]
+
+    # Along x and y, as (axis, cell × point × component, shape).
+    slopes = elements.gradient(shapes.reshape(elements.count, -1))
+    slopes = np.moveaxis(slopes[..., :2], -1, 0)
+    slopes = np.ascontiguousarray(slopes).reshape(2, -1, shape_count)
+
+    stiffening = np.zeros((pin_count, 2, shape_count, shape_count))
+    for pin, axis in np.ndindex(pin_count, 2):
+        moved = link.wrench_responses[:, 6 * pin + axis]
+        gradient = elements.gradient(moved.reshape(-1, 3))
+        stress = laws.small_strain_stress(link.material, gradient)
+        stress *= volumes[..., None, None]
+        for i, j in np.ndindex(2, 2):
+            by_component = np.repeat(stress[..., i, j].ravel(), 3)
+            stiffening[pin, axis] += (slopes[i].T * by_component) @ slopes[j]
+    return stiffening
 
 
 def link_factor(shapes: Shapes, wrenches: Floats) -> float:
-    """As a strut: its pins stay in its plane and keep it from rolling, but are free to tilt along it."""
+    """As a strut: its pins stay in its plane and keep it from rolling, but may tilt along it."""
     motions = shapes.at_pins.reshape(len(shapes.pins), 6, -1)
-    held = [motions[0, :2], motions[1, 1:2], motions[:, 2], motions[:, 3]]
-    return _factor(shapes.stiffness, shapes.stiffened(wrenches), np.vstack(held))
+    first_in_plane = motions[0, :2]
+    second_across = motions[1, 1:2]
+    out_of_plane = motions[:, 2]
+    rolling = motions[:, 3]
+    return _factor(
+        stiffness=shapes.stiffness,
+        stiffened=shapes.stiffened(wrenches),
+        held=np.vstack([first_in_plane, second_across, out_of_plane, rolling]),
+    )
 
 
 def leg_factor(links: Sequence[Shapes], wrenches: Floats, supports: Floats) -> float:
-    """In one case, as a frame that may fold over sideways. `supports` are the wrenches that can hold it."""
-    ends = np.cumsum([len(each.pins) for each in links])[:-1]
-    stiffened = linalg.block_diag(
-        *(each.stiffened(own) for each, own in zip(links, np.split(wrenches, ends), strict=True))
+    """In one case, as a frame that may fold over sideways.
+
+    `supports` are the wrenches that can hold it.
+    """
+    ends = np.cumsum([len(link.pins) for link in links])
+    by_link = np.split(wrenches, ends[:-1])
+    stiffened = [link.stiffened(own) for link, own in zip(links, by_link, strict=True)]
+    stiffnesses = [link.stiffness for link in links]
+    at_pins = [link.at_pins for link in links]
+    return _factor(
+        stiffness=linalg.block_diag(*stiffnesses),
+        stiffened=linalg.block_diag(*stiffened),
+        held=supports.T @ linalg.block_diag(*at_pins),
     )
-    held = supports.T @ linalg.block_diag(*(each.at_pins for each in links))
-    return _factor(linalg.block_diag(*(each.stiffness for each in links)), stiffened, held)
 
 
-def _factor(stiffness: Floats, stiffened: Floats, held: Floats) -> float:
+def _factor(*, stiffness: Floats, stiffened: Floats, held: Floats) -> float:
+    """The least multiple of `stiffened` that cancels `stiffness` in a shape that is not `held`."""
     free = linalg.null_space(held)
-    free = free @ np.linalg.inv(linalg.cholesky(free.T @ stiffness @ free))
-    return float(1 / max(np.linalg.eigvalsh(-free.T @ stiffened @ free).max(), 1 / MOST_FACTOR))
+    root = linalg.cholesky(free.T @ stiffness @ free)
+    of_unit_stiffness = free @ np.linalg.inv(root)
+    softening = -of_unit_stiffness.T @ stiffened @ of_unit_stiffness
+    worst = np.linalg.eigvalsh(softening).max()
+    return float(1 / max(worst, 1 / MOST_FACTOR))
