@@ -1,4 +1,7 @@
-"""The wrenches on a leg's links, as (case, place, 6). Cases run through the leg's angles, again and again."""
+"""The wrenches on a leg's links, as (case, place, 6).
+
+Cases run through the leg's angles, again and again.
+"""
 
 import numpy as np
 
@@ -13,84 +16,118 @@ from strandbeest.sim.measure import is_upright, smoothed
 from strandbeest.sim.rollout import Rollout
 
 _SLOWEST_SHARE = 0.1
-"""Of a foot's mean speed. Where a foot all but stops, a blocked leg springs past the spot instead of stalling."""
+"""Of a foot's mean speed. Where it all but stops, a blocked leg springs past without stalling."""
+_LEAST_TURNED_RAD = 3 * np.pi
+"""A motor that turns less in the walk counts as stalled."""
+_MM_PER_M = 1000
 
 
 def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
     """Every leg's last whole turn."""
-    design, linkage = kit.design, kit.design.linkage
-    if not is_upright(rollout) or rollout.samples.motor_angle[-1].min() < 3 * np.pi:
+    turned_rad = rollout.samples.motor_angle[-1].min()
+    if not is_upright(rollout) or turned_rad < _LEAST_TURNED_RAD:
         raise CheckError(
-            "The walker falls over or stalls in MuJoCo, so it has no walking loads. Try `simulate` first."
+            "The walker falls over or stalls in MuJoCo, so it has no walking loads. "
+            "Try `simulate` first."
         )
-
-    def in_machine(forces: Floats) -> Floats:
-        return np.einsum("sji,sj->si", rollout.base.rotation, smoothed(rollout, forces))[
-            :, [0, 2, 1]
-        ] * (1, 1, -1)
-
-    on_pins, turns = {name: in_machine(forces) for name, forces in pin_forces(rollout).items()}, []
-    down = in_machine(np.tile([0, 0, -design.foot_radius_mm], (len(rollout.time), 1)))
-    names = (foot.name for foot in rollout.robot.feet)
-    on_feet = dict(zip(names, rollout.samples.foot_force.swapaxes(0, 1), strict=True))
+    on_pins = {name: _in_machine(rollout, forces) for name, forces in pin_forces(rollout).items()}
+    straight_down = np.tile([0, 0, -kit.design.foot_radius_mm], (len(rollout.time), 1))
+    to_ground = _in_machine(rollout, straight_down)
+    turns = []
     for body in kit.legs:
-        pins, ground = np.zeros((2, len(rollout.time), len(leg.places), 6))
-        for name, joint in linkage.joints.items():
-            for link, sign in ((joint.child, 1), (joint.parent, -1)):
-                if link in linkage.links:
-                    pins[:, leg.places.index((link, joint.pin)), :3] += (
-                        sign * on_pins[body.name_for(name)]
-                    )
-        for sole in linkage.soles:
-            force = in_machine(on_feet[foot_name(linkage, body, sole)])
-            ground[:, leg.foot_place(sole)] = np.hstack([force, np.cross(down, force)])
-        turns.append(
-            leg.carried(*(_over_a_turn(kit, leg, rollout, body, each) for each in (ground, pins)))
-        )
+        ground = _ground_wrenches(kit, leg, rollout, body, to_ground)
+        pins = _pin_wrenches(kit, leg, rollout, body, on_pins)
+        applied = _over_a_turn(kit, leg, rollout, body, ground)
+        measured = _over_a_turn(kit, leg, rollout, body, pins)
+        turns.append(leg.carried(applied=applied, measured=measured))
     return np.concatenate(turns)
+
+
+def _in_machine(rollout: Rollout, vectors: Floats) -> Floats:
+    """From (sample, 3) in the world, smoothed, to the machine's frame, where y is up."""
+    in_base = np.einsum("sji,sj->si", rollout.base.rotation, smoothed(rollout, vectors))
+    return in_base[:, [0, 2, 1]] * (1, 1, -1)
+
+
+def _pin_wrenches(
+    kit: Kit, leg: Leg, rollout: Rollout, body: Body, on_pins: dict[str, Floats]
+) -> Floats:
+    """(sample, place, 6). Each joint's force acts on its child, and back on its parent."""
+    linkage = kit.design.linkage
+    wrenches = np.zeros((len(rollout.time), len(leg.places), 6))
+    for name, joint in linkage.joints.items():
+        for link, sign in ((joint.child, 1), (joint.parent, -1)):
+            if link in linkage.links:
+                place = leg.places.index((link, joint.pin))
+                wrenches[:, place, :3] += sign * on_pins[body.name_for(name)]
+    return wrenches
+
+
+def _ground_wrenches(kit: Kit, leg: Leg, rollout: Rollout, body: Body, to_ground: Floats) -> Floats:
+    """(sample, place, 6). `to_ground` goes from a foot's centre to where it touches."""
+    linkage = kit.design.linkage
+    feet = [foot.name for foot in rollout.robot.feet]
+    wrenches = np.zeros((len(rollout.time), len(leg.places), 6))
+    for sole in linkage.soles:
+        foot = feet.index(foot_name(linkage, body, sole))
+        force = _in_machine(rollout, rollout.samples.foot_force[:, foot])
+        moment = np.cross(to_ground, force)
+        wrenches[:, leg.foot_place(sole)] = np.hstack([force, moment])
+    return wrenches
 
 
 def _over_a_turn(kit: Kit, leg: Leg, rollout: Rollout, body: Body, wrenches: Floats) -> Floats:
     """From samples in the machine's frame to the leg's angles, in its links' frames."""
-    # A mirrored leg is the same leg turned over, and the left side is the mirror image of the right.
-    flips = np.array(
-        [-1 if body.mirrored else 1, 1, -1 if body.mirrored != (body.side is Side.LEFT) else 1]
-    )
-    turned = rollout.samples.motor_angle[:, 0 if body.side is Side.LEFT else 1]
-    last = turned > turned[-1] - 2 * np.pi
-    angles = (
-        kit.start_angle(body.side)
-        + np.radians(body.phase_deg)
-        + np.sign(kit.design.travel_per_turn_mm) * turned
-    )
-    angles = (np.pi - angles if body.mirrored else angles)[last]
-    columns = (
-        (wrenches[last] * np.concatenate([flips, flips * flips.prod()])).reshape(len(angles), -1).T
-    )
-    resampled = [np.interp(leg.motion.angles, angles, each, period=2 * np.pi) for each in columns]
-    return leg.in_links(np.transpose(resampled).reshape(-1, len(leg.places), 6))
+    motor = 0 if body.side is Side.LEFT else 1
+    turned = rollout.samples.motor_angle[:, motor]
+    in_last_turn = turned > turned[-1] - 2 * np.pi
+    start = kit.start_angle(body.side) + np.radians(body.phase_deg)
+    direction = np.sign(kit.design.travel_per_turn_mm)
+    angles = start + direction * turned[in_last_turn]
+    if body.mirrored:
+        angles = np.pi - angles
+
+    flipped = wrenches[in_last_turn] * _flips(body)
+    resampled = []
+    for column in flipped.reshape(len(angles), -1).T:
+        resampled.append(np.interp(leg.motion.angles, angles, column, period=2 * np.pi))
+    in_leg = np.transpose(resampled).reshape(-1, len(leg.places), 6)
+    return leg.in_links(in_leg)
+
+
+def _flips(body: Body) -> Floats:
+    """The signs that take a wrench from the machine's frame to the leg's.
+
+    A mirrored leg is the same leg turned over, and the left side is the mirror image of the right.
+    """
+    is_left = body.side is Side.LEFT
+    along = -1 if body.mirrored else 1
+    across = -1 if body.mirrored != is_left else 1
+    of_force = np.array([along, 1, across])
+    of_moment = of_force * of_force.prod()
+    return np.concatenate([of_force, of_moment])
 
 
 def stalled(kit: Kit, leg: Leg) -> Floats:
-    """One foot is blocked at each angle in turn, and takes the whole stall torque, forward and in reverse."""
-    turns = []
+    """One foot is blocked at each angle in turn, and takes the whole stall torque, both ways."""
+    stall_n_mm = _MM_PER_M * kit.design.motor.stall_nm
+    forward = []
     for foot in kit.design.linkage.soles:
         path = leg.motion.pins[foot]
-        speed = (np.roll(path, -1) - np.roll(path, 1)) * len(path) / (4 * np.pi)
-        force = (
-            1000
-            * kit.design.motor.stall_nm
-            / np.maximum(abs(speed), _SLOWEST_SHARE * abs(speed).mean())
-        )
-        turns.append(pushed(leg, foot, force * np.exp(1j * np.angle(speed))))
-    return np.concatenate([*turns, *np.negative(turns)])
+        over_two_steps = np.roll(path, -1) - np.roll(path, 1)
+        velocity_mm_rad = over_two_steps * len(path) / (4 * np.pi)
+        speed = abs(velocity_mm_rad)
+        force_n = stall_n_mm / np.maximum(speed, _SLOWEST_SHARE * speed.mean())
+        direction = np.exp(1j * np.angle(velocity_mm_rad))
+        forward.append(pushed(leg, foot, force_n * direction))
+    reverse = np.negative(forward)
+    return np.concatenate([*forward, *reverse])
 
 
 def pushed(leg: Leg, foot: str, force: np.ndarray | complex) -> Floats:
     """By a force on a foot, in the leg's plane."""
+    place = leg.foot_place(foot)
     applied = np.zeros((len(leg.motion.angles), len(leg.places), 6))
-    applied[:, leg.foot_place(foot), 0], applied[:, leg.foot_place(foot), 1] = (
-        np.real(force),
-        np.imag(force),
-    )
+    applied[:, place, 0] = np.real(force)
+    applied[:, place, 1] = np.imag(force)
     return leg.carried(leg.in_links(applied))

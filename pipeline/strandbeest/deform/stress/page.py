@@ -13,7 +13,7 @@ from strandbeest.kit.kit import Kit
 from strandbeest.report.pages import page
 from strandbeest.report.scene import Map, scene_of
 from strandbeest.report.stress_maps import stress_plot
-from strandbeest.robot.robot import Mesh
+from strandbeest.robot.robot import Mesh, Robot
 from strandbeest.robot.walker.skeleton import M_PER_MM
 from strandbeest.robot.walker.walker import solid_robot
 from strandbeest.sim.rollout import Rollout
@@ -29,30 +29,39 @@ def stress_html(
     summary: Stress,
 ) -> bytes:
     """`maps` holds each loading's stress at each link's surface vertices."""
-    surfaces = {
-        name: Mesh(
-            link.mesh.points[link.surface], np.searchsorted(link.surface, link.mesh.triangles)
-        )
-        for name, link in links.items()
-    }
-    robot = solid_robot(kit, make_solids(kit))
-    robot = replace(
-        robot,
-        meshes=robot.meshes
-        | {name: Mesh(each.vertices * M_PER_MM, each.faces) for name, each in surfaces.items()},
-    )
-    titles = {
-        kind: _TITLES[kind] + ("" if summary[kind]["valid"] else " (outside the model's range)")
-        for kind in maps
-    }
+    surfaces = {name: _surface_of(link) for name, link in links.items()}
+    robot = _robot_with(kit, surfaces)
+    legs = {"walking": summary.walking, "stalled": summary.stalled}
+    coloured = []
+    for kind, values in maps.items():
+        title = _TITLES[kind]
+        if not legs[kind].valid:
+            title += " (outside the model's range)"
+        coloured.append(Map(title=title, unit="MPa", values=values))
+    any_link = next(iter(links.values()))
     return page(
         "stress",
         title=f"{kit.design.linkage.title} walker: link stress",
         design=kit.design,
-        material=next(iter(links.values())).material,
+        material=any_link.material,
         summary=summary,
-        scene=scene_of(
-            rollout, robot, tuple(Map(titles[kind], "MPa", values) for kind, values in maps.items())
-        ),
+        scene=scene_of(rollout, robot, tuple(coloured)),
         plots={kind: stress_plot(surfaces, values) for kind, values in maps.items()},
     )
+
+
+def _surface_of(link: PrintedLink) -> Mesh:
+    """In mm, with its vertices in the order that the maps have."""
+    return Mesh(
+        vertices=link.mesh.points[link.surface],
+        faces=np.searchsorted(link.surface, link.mesh.triangles),
+    )
+
+
+def _robot_with(kit: Kit, surfaces: Mapping[str, Mesh]) -> Robot:
+    """The walker, with these in place of its links' own meshes."""
+    robot = solid_robot(kit, make_solids(kit))
+    meshes = dict(robot.meshes)
+    for name, surface in surfaces.items():
+        meshes[name] = Mesh(vertices=surface.vertices * M_PER_MM, faces=surface.faces)
+    return replace(robot, meshes=meshes)

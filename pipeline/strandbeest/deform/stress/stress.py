@@ -18,6 +18,11 @@ from strandbeest.kit.kit import Kit
 from strandbeest.progress import Progress, silent
 from strandbeest.results import AnyPath
 
+_LEAST_FINENESS = 0.5
+_MOST_FINENESS = 2
+_UPWARD_N = 1j
+"""A unit force, in the leg's plane."""
+
 
 @checked_types
 def stress(
@@ -35,14 +40,15 @@ def stress(
         progress: Told the stage and the share of it that is done.
 
     Returns:
-        Each link's figures, and the largest safe payload. An overload is no error: see `overloaded`.
+        Each link's figures, and the largest safe payload. An overload is no error:
+        see `overloaded`.
 
     Raises:
-        InputError: The design has no kit, or a file is in the way.
+        InputError: The fineness is out of range, the design has no kit, or a file is in the way.
         CheckError: The walker falls or stalls, or a link cannot be meshed.
         SetupError: The `deform` extra is not installed.
     """
-    require_between("fineness", fineness, 0.5, 2)
+    require_between("fineness", fineness, low=_LEAST_FINENESS, high=_MOST_FINENESS)
     with Stress.claimed(out, design) as folder:
         result = _stress_of(make_kit(design), fineness, progress)
         result.write_into(folder)
@@ -57,13 +63,17 @@ def _stress_of(kit: Kit, fineness: float, progress: Progress) -> Stress:
     progress("Adding up a whole turn", 0)
     walking_loads = loads.walking(kit, leg.statics, walk.rollout)
     walking = leg.under(walking_loads)
-    stalled = leg.under(loads.stalled(kit, leg.statics), feet_held=True)
+    stalled_loads = loads.stalled(kit, leg.statics)
+    stalled = leg.under(stalled_loads, feet_held=True)
+    links = {}
+    for name in leg.links:
+        links[name] = LinkStress.of(walking=walking.links[name], stalled=stalled.links[name])
 
     progress("Finding the largest payload", 0)
     most_g, limit = payload.largest_payload(kit, leg)
     result = Stress(
         design=kit.design,
-        links={name: LinkStress.of(walking.links[name], stalled.links[name]) for name in leg.links},
+        links=links,
         walking=_leg_figures(walking),
         stalled=_leg_figures(stalled),
         layers=kit.plan.layering.count,
@@ -93,6 +103,8 @@ def _sag_mm(leg: Leg, wrenches: Floats) -> float:
     turns = len(wrenches) // ANGLES
     sags = []
     for sole in leg.motion.linkage.soles:
-        lift = np.tile(loads.pushed(leg, sole, 1j), (turns, 1, 1))
-        sags.append(float(leg.work(lift, wrenches).max()))
+        lift = loads.pushed(leg, sole, force=_UPWARD_N)
+        in_every_turn = np.tile(lift, (turns, 1, 1))
+        rises_mm = leg.work(in_every_turn, wrenches)
+        sags.append(float(rises_mm.max()))
     return max(sags)
