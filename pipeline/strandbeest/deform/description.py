@@ -8,7 +8,7 @@ import numpy as np
 
 from strandbeest.arguments import Numbers, require_type
 from strandbeest.arrays import Floats
-from strandbeest.deform.shapes import checked_numbers, checked_pose
+from strandbeest.deform.poses import checked_pose, checked_vector
 from strandbeest.errors import InputError, suggest
 from strandbeest.fem.material import Material
 
@@ -17,36 +17,54 @@ if TYPE_CHECKING:
 
 BodyId = NewType("BodyId", int)
 ForceField = Callable[[Floats, float], Numbers]
-"""From (point, 3) present positions in mm and the time to a force density in N/m³: one vector, or one a point."""
+"""From (point, 3) present positions in mm, and the time in s, to a force density in N/m³.
+
+That is one vector, or one a point.
+"""
+
+_HEAVIEST_G = 1e12
+_ROUNDING_SHARE = 1e-9
+"""Lets a flat body pass, whose largest moment is just the sum of the other two."""
 
 
 @dataclass(frozen=True, eq=False)
 class RigidBody:
-    """`pose` is where it stands, or a function from time to that. Given a mass, it is free to be pulled along."""
+    """What a fixed constraint ties vertices to. It stands still, is driven, or moves freely.
+
+    Attributes:
+        pose: Where it stands, as a position in mm or a 4 × 4 transform, or None for the origin.
+            A function from the time in s to a pose drives it.
+        mass_g: Given a mass, it is free to be pulled along.
+        inertia_g_mm2: Principal moments about its origin, which is its centre of mass.
+
+    Raises:
+        InputError: No body has that mass and inertia, or it is both driven and free.
+    """
 
     pose: Numbers | Callable[[float], Numbers] | None = None
     mass_g: float = 0.0
     inertia_g_mm2: Numbers = (0.0, 0.0, 0.0)
-    """Principal moments about its origin, which is its centre of mass."""
 
     def __post_init__(self) -> None:
         require_type("mass_g", self.mass_g, float)
-        moments = checked_numbers("inertia_g_mm2", self.inertia_g_mm2, (3,))
-        if (
-            not 0 <= self.mass_g < 1e12
-            or 2 * moments.max() > moments.sum() * (1 + 1e-9)
-            or moments.min() < 0
-        ):
+        moments = checked_vector("inertia_g_mm2", self.inertia_g_mm2)
+        is_mass_possible = 0 <= self.mass_g < _HEAVIEST_G
+        is_lopsided = 2 * moments.max() > moments.sum() * (1 + _ROUNDING_SHARE)
+        if not is_mass_possible or is_lopsided or moments.min() < 0:
             raise InputError(
-                "No rigid body has that mass and inertia: none is negative, and any two moments exceed the third."
+                "No rigid body has that mass and inertia: none is negative, "
+                "and any two moments exceed the third."
             )
         if self.mass_g and callable(self.pose):
             raise InputError(
-                "A rigid body is either driven, by a pose that is a function, or free, with a mass. Not both."
+                "A rigid body is either driven, by a pose that is a function, "
+                "or free, with a mass. Not both."
             )
 
     def pose_at(self, time_s: float) -> Floats:
-        return checked_pose(self.pose(time_s) if callable(self.pose) else self.pose)
+        """Its `pose` as a 4 × 4 transform. For a free body, that is where it starts."""
+        pose = self.pose(time_s) if callable(self.pose) else self.pose
+        return checked_pose(pose)
 
 
 WORLD = RigidBody()
@@ -54,6 +72,16 @@ WORLD = RigidBody()
 
 @dataclass(frozen=True, eq=False)
 class DeformableBody:
+    """A body that a model has registered.
+
+    Attributes:
+        id: What `register` gave. No other body has it, in any model.
+        index: Its place in the model's `bodies`.
+        name: No other body of the model has it.
+        mesh: Unloaded, at the pose that it was registered with. It is read-only.
+        material: What it is made of.
+    """
+
     id: BodyId
     index: int
     name: str
@@ -62,12 +90,19 @@ class DeformableBody:
 
     @property
     def reference_positions_mm(self) -> Floats:
+        """(vertex, 3): a copy of the unloaded positions."""
         return self.mesh.points.copy()
 
 
 @dataclass(frozen=True, eq=False)
 class Constraint:
-    """Ties some of a body's vertices to a rigid body, where they are when it is at its starting pose."""
+    """Ties some of a body's vertices to a rigid body, where they are at its starting pose.
+
+    Attributes:
+        body: The deformable body.
+        vertices: The numbers of those that are tied.
+        rigid: What they move with.
+    """
 
     body: BodyId
     vertices: np.ndarray
@@ -90,14 +125,26 @@ class Description:
         return any(key in (body.id, body.name) for body in self.bodies)
 
     def __getitem__(self, key: BodyId | str) -> DeformableBody:
-        """By id or by name."""
+        """The body with that id or name. It raises `InputError` if there is none."""
         for body in self.bodies:
             if key in (body.id, body.name):
                 return body
-        known = [each.name if isinstance(key, str) else str(each.id) for each in self.bodies]
-        raise InputError(
-            f"This model has no body {key!r}. {suggest(str(key), known) if known else 'It is empty.'}"
-        )
+        raise InputError(f"This model has no body {key!r}. {self._hint_for(key)}")
 
     def constraints_on(self, body: BodyId | str) -> list[Constraint]:
+        """List what holds a body.
+
+        Args:
+            body: Its id or its name.
+
+        Returns:
+            Its walls and fixed constraints, in the order that they were added.
+        """
         return [each for each in self.constraints if each.body == self[body].id]
+
+    def _hint_for(self, key: BodyId | str) -> str:
+        if not self.bodies:
+            return "It is empty."
+        if isinstance(key, str):
+            return suggest(key, [body.name for body in self.bodies])
+        return suggest(str(key), [str(body.id) for body in self.bodies])

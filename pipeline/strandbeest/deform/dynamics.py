@@ -1,5 +1,8 @@
 """Implicit steps of second order, by TR-BDF2. Vibrations too fast for the step die away."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from scipy import sparse
 
 from strandbeest.arrays import Floats
@@ -7,61 +10,95 @@ from strandbeest.deform.newton import Newton
 from strandbeest.deform.system import System
 from strandbeest.errors import CheckError, InputError
 
-_STAGE = 1 - 0.5**0.5
+_STAGE_SHARE = 1 - 0.5**0.5
+"""Of a step. Both stages are then backward Euler steps of one length, and share a factor."""
+_SHORTEST_S = 1e-12
+_LONGEST_S = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class _Variables:
+    """All that a step advances, or else the rates at which they change."""
+
+    positions: Floats
+    velocities: Floats
+    strains: list[Floats]
+
+    def combined(
+        self, other: "_Variables", rule: Callable[[Floats, Floats], Floats]
+    ) -> "_Variables":
+        strains = zip(self.strains, other.strains, strict=True)
+        return _Variables(
+            positions=rule(self.positions, other.positions),
+            velocities=rule(self.velocities, other.velocities),
+            strains=[rule(own, others) for own, others in strains],
+        )
 
 
 class Stepper:
-    """It remembers the last step's rates and factor, so make a new one if anything else moves the system."""
+    """It keeps the last step's rates and factor: make a new one if anything else moves a body."""
 
     def __init__(self, system: System, newton: Newton) -> None:
-        self._system, self._newton, self._seconds, self._rates = system, newton, 0.0, list[Floats]()
+        self._system = system
+        self._newton = newton
+        self._seconds = 0.0
+        self._rates: _Variables | None = None
 
     def step(
-        self, positions: Floats, velocities: Floats, time_s: float, seconds: float
-    ) -> list[Floats]:
+        self, *, positions: Floats, velocities: Floats, time_s: float, seconds: float
+    ) -> tuple[Floats, Floats]:
         """The new positions and velocities."""
-        if not 1e-12 <= seconds <= 1e6:
+        if not _SHORTEST_S <= seconds <= _LONGEST_S:
             raise InputError(f"A step of {seconds} s: it should be above 0.")
         if seconds != self._seconds:
             self._newton.forget()
-        start, stage_s, self._seconds = (
-            [positions, velocities, *self._system.strains(positions)],
-            _STAGE * seconds,
-            seconds,
+        self._seconds = seconds
+        stage_s = _STAGE_SHARE * seconds
+        start = _Variables(
+            positions=positions,
+            velocities=velocities,
+            strains=self._system.strains(positions),
         )
-        if self._rates:
-            leaning = [each + stage_s * rate for each, rate in zip(start, self._rates, strict=True)]
-            first_s = 2 * stage_s
-        else:  # with no acceleration known yet, the first stage is backward Euler instead
-            leaning, first_s = start, stage_s
-        first = self._backward_euler(leaning, stage_s, time_s + first_s)
-        onward = [
-            old + (seconds - stage_s) / first_s * (new - old)
-            for old, new in zip(start, first, strict=True)
-        ]
-        end = self._backward_euler(onward, stage_s, time_s + seconds)
-        self._rates = [(new - old) / stage_s for old, new in zip(onward, end, strict=True)]
-        return end[:2]
 
-    def _backward_euler(self, start: list[Floats], seconds: float, time_s: float) -> list[Floats]:
-        system, (positions, velocities, *strains) = self._system, start
-        coasted = positions + seconds * velocities
+        if self._rates is None:
+            # With no acceleration known yet, the first stage is backward Euler instead.
+            leaning = start
+            first_s = stage_s
+        else:
+            leaning = start.combined(self._rates, lambda old, rate: old + stage_s * rate)
+            first_s = 2 * stage_s
+        first = self._backward_euler(leaning, seconds=stage_s, end_s=time_s + first_s)
+
+        reach = (seconds - stage_s) / first_s
+        onward = start.combined(first, lambda old, new: old + reach * (new - old))
+        end = self._backward_euler(onward, seconds=stage_s, end_s=time_s + seconds)
+        self._rates = onward.combined(end, lambda old, new: (new - old) / stage_s)
+        return end.positions, end.velocities
+
+    def _backward_euler(self, start: _Variables, *, seconds: float, end_s: float) -> _Variables:
+        system = self._system
+        coasted = start.positions + seconds * start.velocities
 
         def imbalance(at: Floats) -> Floats:
-            inertia = (system.mass @ (at - coasted).ravel()).reshape(-1, 3) / seconds**2
-            drag = system.drag(at, at - positions, strains) / seconds
-            return inertia + drag + system.resistance(at) - system.loads(at, time_s)
+            inertia = system.mass @ (at - coasted).ravel()
+            inertia = inertia.reshape(-1, 3) / seconds**2
+            impulse = system.drag(at, moved=at - start.positions, strains=start.strains)
+            drag = impulse / seconds
+            return inertia + drag + system.resistance(at) - system.loads(at, end_s)
 
         def slope(at: Floats) -> sparse.csr_array:
-            return (
-                system.stiffness(at)
-                + system.damping(at, strains) / seconds
-                + system.mass / seconds**2
-            )
+            stiffness = system.stiffness(at)
+            damping = system.damping(at, start.strains) / seconds
+            return stiffness + damping + system.mass / seconds**2
 
-        found = self._newton.solve(system.driven(coasted, time_s), imbalance, slope)
+        guess = system.driven(coasted, end_s)
+        found = self._newton.solve(guess, imbalance=imbalance, slope=slope)
         if found is None:
             raise CheckError(
-                f"The step to about {time_s:.3g} s did not converge. Take shorter steps."
+                f"The step to about {end_s:.3g} s did not converge. Take shorter steps."
             )
-        return [found, (found - positions) / seconds, *system.strains(found)]
+        return _Variables(
+            positions=found,
+            velocities=(found - start.positions) / seconds,
+            strains=system.strains(found),
+        )

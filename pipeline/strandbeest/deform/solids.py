@@ -9,39 +9,50 @@ from strandbeest.deform.shapes import Shape
 from strandbeest.errors import InputError
 
 MOST_STEP_MB = 50
+_BYTES_PER_MB = 1e6
 
 
 def solid_from(source: Any) -> Any:
     """From a primitive, a STEP file's path, or a CadQuery solid or workplane."""
-    name = source if isinstance(source, (str, os.PathLike)) else "The shape"
+    if isinstance(source, str | os.PathLike):
+        return _only_solid(_read_step(Path(source)), name=source)
     if isinstance(source, Shape):
         source = source.solid(cq)
-    elif isinstance(source, (str, os.PathLike)):
-        source = _read_step(Path(source))
-    if not isinstance(source, (cq.Workplane, cq.Shape)):
+    return _only_solid(source, name="The shape")
+
+
+def _only_solid(shape: Any, name: str | os.PathLike[str]) -> Any:
+    if isinstance(shape, cq.Workplane):
+        solids = shape.solids().vals()
+    elif isinstance(shape, cq.Shape):
+        solids = shape.Solids()
+    else:
         raise InputError(
-            f"A {type(source).__name__} cannot be meshed. Give a CadQuery solid, a STEP file or a primitive."
+            f"A {type(shape).__name__} cannot be meshed. "
+            "Give a CadQuery solid, a STEP file or a primitive."
         )
-    solids = source.solids().vals() if isinstance(source, cq.Workplane) else source.Solids()
     if len(solids) != 1:
         raise InputError(
-            f"{name} holds {len(solids)} solids and cannot be meshed as one body. Give one closed solid."
+            f"{name} holds {len(solids)} solids and cannot be meshed as one body. "
+            "Give one closed solid."
         )
-    if not solids[0].isValid() or not solids[0].Volume() > 0:
+    solid = solids[0]
+    if not solid.isValid() or not solid.Volume() > 0:
         raise InputError(
             f"{name} cannot be meshed: it is open or cuts through itself. Repair it in CAD."
         )
-    return solids[0]
+    return solid
 
 
 def _read_step(path: Path) -> Any:
     from OCP.Message import Message
 
-    if not path.is_file() or path.stat().st_size > MOST_STEP_MB * 1e6:
+    if not path.is_file() or path.stat().st_size > MOST_STEP_MB * _BYTES_PER_MB:
         raise InputError(
             f"{path} should be a STEP file of up to {MOST_STEP_MB} MB, and is missing or larger."
         )
-    Message.DefaultMessenger_s().ChangePrinters().Clear()  # or the reader complains on standard output
+    # With its printers, the reader complains on standard output.
+    Message.DefaultMessenger_s().ChangePrinters().Clear()
     try:
         return cq.importers.importStep(str(path))
     except ValueError:
