@@ -62,7 +62,7 @@ def test_the_lizard_keeps_its_servos_and_its_slippery_tail(tmp_path):
 
 def test_a_planted_loss_is_found(tmp_path):
     robot = lizard_robot(Creature())
-    text = urdf(robot).replace('lateral_friction value="0"', 'lateral_friction value="1"')
+    text = urdf(robot).replace('friction value="0.0"', 'friction value="1"')
     (lost,) = lost_in(text, robot, tmp_path)
     assert lost.endswith(".friction")
 
