@@ -7,14 +7,25 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter1d
 
+from strandbeest.arrays import Floats
 from strandbeest.report.camera import Camera
 from strandbeest.report.ground import Ground, ground_around, span_of
+from strandbeest.report.units import MS_PER_S
 from strandbeest.robot.robot import Mesh, Robot
 from strandbeest.sim.rollout import Rollout
 
 MOST_FRAMES = 125
 """A longer run plays faster."""
 _GROUND_SHADES = ((0.88, 0.85, 0.77), (0.80, 0.76, 0.67))
+_GROUND_MARGIN_SPANS = 3
+"""How far the ground reaches past the track, in the robot's spans."""
+_EYE_SPANS = np.array([1.2, -2, 1])
+"""From the camera's target to its eye: ahead, to the right and above."""
+_STEADYING_S = 0.5
+"""The camera follows the base's mean over this time, so that it does not bob."""
+_AIM_BELOW_SHARE = 0.3
+"""How far below the base the camera aims, as a share of the standing height."""
+_PALETTE_COLOURS = 128
 
 
 def animation_gif(
@@ -25,53 +36,73 @@ def animation_gif(
     frame_s: float = 0.08,
 ) -> bytes:
     """`robot` is the rollout's, with meshes to show. The camera follows it."""
-    every = max(round(frame_s / rollout.interval), int(np.ceil(len(rollout.time) / MOST_FRAMES)))
     span = span_of(robot)
-    targets = uniform_filter1d(
-        rollout.base.position, round(0.5 / rollout.interval), axis=0, mode="nearest"
-    )
-    targets[:, 2] -= 0.3 * robot.standing_height
-    frames = []
     camera = Camera(robot)
-    for shade, tiles in zip(_GROUND_SHADES, _tiles(ground_around(rollout, 3 * span)), strict=True):
+    ground = ground_around(rollout, margin=_GROUND_MARGIN_SPANS * span)
+    for shade, tiles in zip(_GROUND_SHADES, _tiles(ground), strict=True):
         camera.add_scenery(tiles, shade)
-    for index in range(0, len(rollout.time), every):
-        transforms = {
-            name: np.column_stack([p.rotation[index], p.position[index]])
-            for name, p in rollout.poses.items()
-        }
-        frames.append(
-            camera.picture(
-                transforms, targets[index], targets[index] + span * np.array([1.2, -2, 1]), size
-            )
-        )
+
+    targets = _targets(rollout, robot)
+    samples = len(rollout.time)
+    frames = []
+    for index in range(0, samples, _samples_per_frame(rollout, frame_s)):
+        target = targets[index]
+        eye = target + span * _EYE_SPANS
+        poses = _world_from_body(rollout, index)
+        frames.append(camera.picture(poses, target=target, eye=eye, size=size))
         if progress:
-            progress(index / len(rollout.time))
-    palette = frames[len(frames) // 2].quantize(128)
+            progress(index / samples)
+    return _gif(frames, frame_s)
+
+
+def _samples_per_frame(rollout: Rollout, frame_s: float) -> int:
+    in_real_time = round(frame_s / rollout.interval)
+    to_fit = int(np.ceil(len(rollout.time) / MOST_FRAMES))
+    return max(in_real_time, to_fit)
+
+
+def _targets(rollout: Rollout, robot: Robot) -> Floats:
+    """Where the camera aims at each sample."""
+    window = round(_STEADYING_S / rollout.interval)
+    targets = uniform_filter1d(rollout.base.position, size=window, axis=0, mode="nearest")
+    targets[:, 2] -= _AIM_BELOW_SHARE * robot.standing_height
+    return targets
+
+
+def _world_from_body(rollout: Rollout, index: int) -> dict[str, Floats]:
+    return {
+        name: np.column_stack([pose.rotation[index], pose.position[index]])
+        for name, pose in rollout.poses.items()
+    }
+
+
+def _gif(frames: list[Image.Image], frame_s: float) -> bytes:
+    middle = frames[len(frames) // 2]
+    palette = middle.quantize(colors=_PALETTE_COLOURS)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(
-        gif := io.BytesIO(),
-        "GIF",
-        save_all=True,
-        append_images=rest,
-        duration=frame_s * 1000,
-        loop=0,
-    )
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=frame_s * MS_PER_S, loop=0)
     return gif.getvalue()
 
 
 def _tiles(ground: Ground) -> list[Mesh]:
     """A chequerboard, as one mesh for each shade."""
-    (rows, width, _), corners, per_tile = (
-        ground.corners.shape,
-        ground.corners.reshape(-1, 3),
-        ground.cells_per_tile,
+    rows, columns, _ = ground.corners.shape
+    vertices = ground.corners.reshape(-1, 3)
+    row, column = np.indices((rows - 1, columns - 1)).reshape(2, -1)
+    south_west = row * columns + column
+    south_east = south_west + 1
+    north_west = south_west + columns
+    north_east = north_west + 1
+    # Each cell is two triangles.
+    cells = np.column_stack(
+        [south_west, south_east, north_east, south_west, north_east, north_west]
     )
-    row, column = np.indices((rows - 1, width - 1)).reshape(2, -1)
-    faces = (row * width + column)[:, None, None] + np.array(
-        [[0, 1, width + 1], [0, width + 1, width]]
-    )
-    return [
-        Mesh(corners, faces[(row // per_tile + column // per_tile) % 2 == shade].reshape(-1, 3))
-        for shade in (0, 1)
-    ]
+    tile_row = row // ground.cells_per_tile
+    tile_column = column // ground.cells_per_tile
+    shades = (tile_row + tile_column) % 2
+    meshes = []
+    for shade in (0, 1):
+        faces = cells[shades == shade].reshape(-1, 3)
+        meshes.append(Mesh(vertices=vertices, faces=faces))
+    return meshes

@@ -1,9 +1,11 @@
 """Rendering a page as one HTML file that needs no network."""
 
 import base64
+import re
 from importlib import resources
 from typing import Any
 
+from jinja2.ext import Extension
 from matplotlib.figure import Figure
 from strandbeest_templates import environment
 
@@ -15,9 +17,14 @@ from strandbeest.sim.rollout import Rollout
 
 def page(name: str, **values: Any) -> bytes:
     templates = environment(
-        picture=_picture, module=_module, percent=_percent, thousandths=_thousandths
+        picture=_picture,
+        module=_module,
+        percent=_percent,
+        thousandths=_thousandths,
     )
-    return templates.get_template(f"pages/{name}.html.j2").render(values).encode()
+    templates.add_extension(_ContinuedLines)
+    template = templates.get_template(f"pages/{name}.html.j2")
+    return template.render(values).encode()
 
 
 def run_page(
@@ -34,20 +41,32 @@ def run_page(
     )
 
 
+class _ContinuedLines(Extension):
+    """A template's line that ends in a backslash goes on after the next line's indent.
+
+    So a long line can be wrapped without adding white space to the page.
+    """
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        is_template = name is not None and name.endswith(".j2")
+        if not is_template:  # an included script, style sheet or licence
+            return source
+        return re.sub(r"\\\r?\n *", "", source)
+
+
 def _picture(figure: Figure, kind: str = "svg") -> str:
-    return _data_url(
-        "image/svg+xml" if kind == "svg" else f"image/{kind}", plot_bytes(figure, kind)
-    )
+    media_type = "image/svg+xml" if kind == "svg" else f"image/{kind}"
+    return _data_url(media_type, plot_bytes(figure, kind))
 
 
 def _module(name: str) -> str:
-    return _data_url(
-        "text/javascript", resources.files("strandbeest_templates").joinpath(name).read_bytes()
-    )
+    script = resources.files("strandbeest_templates").joinpath(name)
+    return _data_url("text/javascript", script.read_bytes())
 
 
-def _data_url(kind: str, data: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+def _data_url(media_type: str, data: bytes) -> str:
+    encoded = base64.b64encode(data).decode()
+    return f"data:{media_type};base64,{encoded}"
 
 
 def _percent(share: float) -> str:

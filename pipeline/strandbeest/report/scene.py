@@ -1,4 +1,7 @@
-"""A robot and its run as the data that the 3D viewer plays. Lengths are in mm, and arrays are base64."""
+"""A robot and its run as the JSON that the 3D viewer plays.
+
+Lengths are in mm, and arrays are base64.
+"""
 
 import base64
 from collections.abc import Mapping
@@ -10,17 +13,28 @@ from numpy.typing import ArrayLike
 
 from strandbeest.arrays import Floats
 from strandbeest.report.ground import ground_around, span_of
+from strandbeest.report.hinges import hinges_by_body, hinges_through
 from strandbeest.report.stress_maps import RAMP
-from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
+from strandbeest.report.units import G_PER_KG, MM_PER_M
+from strandbeest.robot.robot import Joint, Mesh, Robot, Shape
 from strandbeest.sim.rollout import Rollout
+
+JsonObject = dict[str, Any]
 
 _FRAME_S = 0.02
 _MOST_MOTION_BYTES = 1_200_000
 """A longer run is cut short, which keeps the page under 5 MB."""
-_MM = 1000
+_GROUND_MARGIN_SPANS = 4
+"""How far the ground reaches past the track, in the robot's spans."""
+_POSE_PLACES = 5
 _ALONG_PINS = (0, 1.6, 0)
 _OUTWARD = (0.6, 0.6, 0)
 _PARALLEL_COSINE = 0.99
+
+# The viewer's typed arrays, little-endian.
+_FLOAT32 = np.dtype("<f4")
+_UINT16 = np.dtype("<u2")
+_UINT32 = np.dtype("<u4")
 
 
 @dataclass(frozen=True)
@@ -32,122 +46,121 @@ class Map:
     values: Mapping[str, Floats]
 
 
-def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> dict[str, Any]:
-    """`robot` is the rollout's, with meshes to show. A part's mesh is held once, with a list of its copies."""
-    number = {body.name: index for index, body in enumerate(robot.bodies)}
-    hinges, parts = _hinges(robot), dict[str, dict[str, Any]]()
-    for body in robot.bodies:
-        for shape in body.visuals:
-            mesh, name = robot.mesh_of(shape), shape.mesh or shape.name
-            if name not in parts:
-                parts[name] = {"name": name, "colour": shape.colour, "copies": [], **_mesh(mesh)}
-            place = np.vstack([shape.body_from_shape[:3] * [1, 1, 1, _MM], [0, 0, 0, 1]])
-            parts[name]["copies"].append(
-                {
-                    "body": number[body.name],
-                    "place": np.round(place.T, 5).ravel().tolist(),
-                    "mass": round(shape.mass * 1000, 3),
-                    "joints": _joints_through(
-                        shape, mesh, robot.origins[body.name], hinges.get(body.name, [])
-                    ),
-                }
-            )
-    span, samples = span_of(robot), rollout.samples
-    ground = ground_around(rollout, 4 * span).corners * _MM
-    every = max(1, round(_FRAME_S / rollout.interval))
-    slides = [_MM if joint.kind == "slide" else 1 for joint in robot.joints]
-    motion = np.hstack(
-        [samples.base_position * _MM, samples.base_quaternion, samples.joint_position * slides]
-    )[::every]
-    motion = motion[: _MOST_MOTION_BYTES // (4 * motion.shape[1])]
+def scene_of(rollout: Rollout, robot: Robot, maps: tuple[Map, ...] = ()) -> JsonObject:
+    """`robot` is the rollout's, with meshes to show."""
+    body_numbers = {body.name: index for index, body in enumerate(robot.bodies)}
+    span = span_of(robot)
+    samples_per_frame = max(1, round(_FRAME_S / rollout.interval))
+    motion = _motion(rollout, robot, samples_per_frame)
+    shown_s = (len(motion) - 1) * samples_per_frame * rollout.interval
+    whole_s = float(rollout.time[-1])
     return {
-        "bodies": list(number),
-        "joints": [
-            {
-                "parent": number[joint.parent],
-                "child": number[joint.child],
-                "slides": joint.kind == "slide",
-                "at": np.round(joint.position * _MM, 5).tolist(),
-                "axis": joint.axis.tolist(),
-            }
-            for joint in robot.joints
-        ],
-        "parts": list(parts.values()),
+        "bodies": list(body_numbers),
+        "joints": [_joint(joint, body_numbers) for joint in robot.joints],
+        "parts": _parts(robot, body_numbers),
         "motion": _packed(motion),
-        "interval": every * rollout.interval,
-        "seconds": round((len(motion) - 1) * every * rollout.interval, 3),
-        "wholeSeconds": round(float(rollout.time[-1]), 3),
-        "span": round(span * _MM),
-        "height": round(robot.standing_height * _MM),
+        "interval": samples_per_frame * rollout.interval,
+        "seconds": round(shown_s, 3),
+        "wholeSeconds": round(whole_s, 3),
+        "span": round(span * MM_PER_M),
+        "height": round(robot.standing_height * MM_PER_M),
         "spread": _spread(robot),
-        "ground": {"columns": ground.shape[1], "rows": len(ground), "corners": _packed(ground)},
+        "ground": _ground(rollout, margin=_GROUND_MARGIN_SPANS * span),
         "ramp": RAMP,
-        "maps": [
-            {
-                "title": each.title,
-                "unit": each.unit,
-                "most": max(float(values.max()) for values in each.values.values()),
-                "values": {name: _packed(values) for name, values in each.values.items()},
+        "maps": [_map(each) for each in maps],
+    }
+
+
+def _joint(joint: Joint, body_numbers: Mapping[str, int]) -> JsonObject:
+    return {
+        "parent": body_numbers[joint.parent],
+        "child": body_numbers[joint.child],
+        "slides": joint.kind == "slide",
+        "at": np.round(joint.position * MM_PER_M, _POSE_PLACES).tolist(),
+        "axis": joint.axis.tolist(),
+    }
+
+
+def _parts(robot: Robot, body_numbers: Mapping[str, int]) -> list[JsonObject]:
+    """A part's mesh is held once, with a list of its copies."""
+    hinges = hinges_by_body(robot)
+    parts: dict[str, JsonObject] = {}
+    for body in robot.bodies:
+        origin = robot.origins[body.name]
+        own_hinges = hinges.get(body.name, [])
+        for shape in body.visuals:
+            mesh = robot.mesh_of(shape)
+            name = shape.mesh or shape.name
+            if name not in parts:
+                parts[name] = _part(name, shape, mesh)
+            copy = {
+                "body": body_numbers[body.name],
+                "place": _place(shape),
+                "mass": round(shape.mass * G_PER_KG, 3),
+                "joints": hinges_through(shape, mesh, origin, own_hinges),
             }
-            for each in maps
-        ],
+            parts[name]["copies"].append(copy)
+    return list(parts.values())
+
+
+def _part(name: str, shape: Shape, mesh: Mesh) -> JsonObject:
+    """With no copies yet."""
+    is_small = len(mesh.vertices) <= np.iinfo(_UINT16).max
+    return {
+        "name": name,
+        "colour": shape.colour,
+        "copies": [],
+        "vertices": _packed(mesh.vertices * MM_PER_M),
+        "faces": _packed(mesh.faces, _UINT16 if is_small else _UINT32),
+        "shortFaces": is_small,
+    }
+
+
+def _place(shape: Shape) -> list[float]:
+    """Its 4 × 4 transform, column by column as three.js reads it."""
+    transform = np.eye(4)
+    transform[:3] = shape.body_from_shape[:3]
+    transform[:3, 3] *= MM_PER_M
+    return np.round(transform.T, _POSE_PLACES).ravel().tolist()
+
+
+def _motion(rollout: Rollout, robot: Robot, samples_per_frame: int) -> Floats:
+    """A row for each frame: the base's position and quaternion, then each joint's position."""
+    samples = rollout.samples
+    joint_units = [MM_PER_M if joint.kind == "slide" else 1 for joint in robot.joints]
+    columns = [
+        samples.base_position * MM_PER_M,
+        samples.base_quaternion,
+        samples.joint_position * joint_units,
+    ]
+    frames = np.hstack(columns)[::samples_per_frame]
+    frame_bytes = _FLOAT32.itemsize * frames.shape[1]
+    most_frames = _MOST_MOTION_BYTES // frame_bytes
+    return frames[:most_frames]
+
+
+def _ground(rollout: Rollout, margin: float) -> JsonObject:
+    corners = ground_around(rollout, margin).corners * MM_PER_M
+    rows, columns, _ = corners.shape
+    return {"columns": columns, "rows": rows, "corners": _packed(corners)}
+
+
+def _map(shown: Map) -> JsonObject:
+    return {
+        "title": shown.title,
+        "unit": shown.unit,
+        "most": max(float(values.max()) for values in shown.values.values()),
+        "values": {name: _packed(values) for name, values in shown.values.items()},
     }
 
 
 def _spread(robot: Robot) -> tuple[float, float, float]:
-    """How far the exploded view moves parts apart. On parallel pins, they come apart along those."""
-    axes = np.array([joint.axis for joint in robot.joints])
-    return _ALONG_PINS if abs(axes[:, 1]).min() > _PARALLEL_COSINE else _OUTWARD
+    """How far the exploded view moves parts apart. On parallel pins they come apart along those."""
+    sideways = np.array([joint.axis[1] for joint in robot.joints])
+    are_parallel = abs(sideways).min() > _PARALLEL_COSINE
+    return _ALONG_PINS if are_parallel else _OUTWARD
 
 
-def _mesh(mesh: Mesh) -> dict[str, Any]:
-    is_small = len(mesh.vertices) < 2**16
-    faces = _packed(mesh.faces, "<u2" if is_small else "<u4")
-    return {"vertices": _packed(mesh.vertices * _MM), "faces": faces, "shortFaces": is_small}
-
-
-def _packed(values: ArrayLike, kind: str = "<f4") -> str:
-    return base64.b64encode(np.asarray(values).astype(kind).tobytes()).decode()
-
-
-def _hinges(robot: Robot) -> dict[str, list[tuple[str, Floats]]]:
-    """Each body's hinges, described, with their places. A slide's or a gimbal's helper body passes them on."""
-    play = {
-        joint.child: np.ptp(joint.limits or 0) for joint in robot.joints if joint.kind == "slide"
-    }
-    helpers = {*play, *(body.name for body in robot.bodies if not body.visuals)}
-    ends = [(joint.parent, joint.child) for joint in robot.joints] + [
-        (c.first, c.second) for c in robot.closures
-    ]
-    found: list[tuple[Joint | Closure, str, str, Floats]] = []
-    found += [
-        (j, j.parent, j.child, robot.origins[j.child]) for j in robot.joints if j.kind == "hinge"
-    ]
-    found += [(c, c.first, c.second, robot.origins[c.second] + c.on_second) for c in robot.closures]
-    hinges: dict[str, list[tuple[str, Floats]]] = {}
-    for hinge, first, second, place in found:
-        text = hinge.name
-        if hinge.clearance:
-            text = f"{hinge.role}: {hinge.clearance * _MM:.2g} mm clearance"
-        if first in play:
-            text += f", {play[first] * _MM:.2g} mm axial play"
-        near = {
-            body
-            for pair in ends
-            if helpers & set(pair) and {first, second} & set(pair)
-            for body in pair
-        }
-        for body in near | {first, second}:
-            hinges.setdefault(body, []).append((text, place))
-    return hinges
-
-
-def _joints_through(
-    shape: Shape, mesh: Mesh, origin: Floats, hinges: list[tuple[str, Floats]]
-) -> list[str]:
-    low, high = 1.05 * mesh.vertices[:, :2].min(axis=0), 1.05 * mesh.vertices[:, :2].max(axis=0)
-    turn, shift = shape.body_from_shape[:3, :2], origin + shape.body_from_shape[:3, 3]
-    seen = [(text, (place - shift) @ turn) for text, place in hinges]
-    return list(
-        dict.fromkeys(text for text, at in seen if (low <= at).all() and (at <= high).all())
-    )
+def _packed(values: ArrayLike, kind: np.dtype = _FLOAT32) -> str:
+    data = np.asarray(values).astype(kind).tobytes()
+    return base64.b64encode(data).decode()

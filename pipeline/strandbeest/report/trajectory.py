@@ -3,22 +3,40 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from strandbeest.arrays import Floats
 from strandbeest.files.spreadsheet import csv_bytes
 from strandbeest.sim.rollout import Rollout
 
+_PLACES = 7
+
 
 def trajectory_csv(rollout: Rollout) -> bytes:
+    columns = _columns(rollout)
+    header = list(columns)
+    table = np.column_stack(list(columns.values()))
+    rounded = np.round(table, _PLACES) + 0.0  # adding zero turns -0.0 into 0.0
+    return csv_bytes([header, *rounded.tolist()])
+
+
+def _columns(rollout: Rollout) -> dict[str, Floats]:
     samples = rollout.samples
-    _, pitch, roll = Rotation.from_matrix(rollout.base.rotation).as_euler("ZYX", degrees=True).T
-    columns = {"time_s": rollout.time} | dict(
-        zip(("x_m", "y_m", "z_m"), samples.base_position.T, strict=True)
-    )
-    columns |= {"roll_deg": roll, "pitch_deg": pitch, "yaw_deg": np.degrees(rollout.yaw)}
+    x, y, z = samples.base_position.T
+    attitude = Rotation.from_matrix(rollout.base.rotation)
+    _, pitch, roll = attitude.as_euler("ZYX", degrees=True).T
+    columns = {
+        "time_s": rollout.time,
+        "x_m": x,
+        "y_m": y,
+        "z_m": z,
+        "roll_deg": roll,
+        "pitch_deg": pitch,
+        "yaw_deg": np.degrees(rollout.yaw),
+    }
     for index, motor in enumerate(rollout.robot.motors):
-        columns[f"{motor.name}_crank_deg"] = np.degrees(samples.motor_angle[:, index])
+        angles = samples.motor_angle[:, index]
+        columns[f"{motor.name}_crank_deg"] = np.degrees(angles)
         columns[f"{motor.name}_torque_nm"] = samples.motor_torque[:, index]
+    upward_forces = samples.foot_force[:, :, 2]
     for index, foot in enumerate(rollout.robot.feet):
-        columns[f"{foot.name}_load_n"] = samples.foot_force[:, index, 2]
-    return csv_bytes(
-        [list(columns), *(np.round(np.column_stack(list(columns.values())), 7) + 0.0).tolist()]
-    )
+        columns[f"{foot.name}_load_n"] = upward_forces[:, index]
+    return columns
