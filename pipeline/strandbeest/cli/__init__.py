@@ -22,10 +22,13 @@ from strandbeest.cli import (
     tolerance,
 )
 from strandbeest.cli.flags import as_option
-from strandbeest.errors import StrandbeestError
+from strandbeest.errors import InputError, StrandbeestError
 
 app = typer.Typer(
-    help="From Jansen's holy numbers to a printable walking machine, its robot model and a simulation.",
+    help=(
+        "From Jansen's holy numbers to a printable walking machine, "
+        "its robot model and a simulation."
+    ),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -44,18 +47,18 @@ for command in (
     stress.stress,
     deform.deform,
 ):
-    app.command()(command)
+    # The list of commands would keep the line break in a wrapped docstring.
+    words = (command.__doc__ or "").split()
+    app.command(help=" ".join(words))(command)
 app.add_typer(gait.app, name="gait")
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # our matrices are tiny, and idle threads spin
+    # Our matrices are tiny, and idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a Windows pipe is cp1252, and a user's path may not be
+        # A Windows pipe is cp1252, and a user's path may not be.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="strandbeest")
     except StrandbeestError as error:
@@ -63,4 +66,4 @@ def main() -> None:
         sys.exit(error.exit_status)
     except OSError as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(InputError.exit_status)

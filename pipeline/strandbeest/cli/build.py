@@ -2,72 +2,102 @@
 
 import textwrap
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING
 
-import typer
-
-from strandbeest.cli.common import (
-    AsJson,
-    DesignPath,
-    Settings,
-    design_from,
-    print_json,
-    shown_progress,
-)
+from strandbeest.cli.inputs import design_from
+from strandbeest.cli.options import AsJson, DesignPath, OutFolder, Settings
+from strandbeest.cli.printing import print_json
+from strandbeest.cli.progress import shown_progress
 from strandbeest.errors import CheckError
+
+if TYPE_CHECKING:
+    from strandbeest.build.result import Build
+    from strandbeest.design.design import Design
+
+_LIST_COLUMNS = 88
+"""The width at which the list of printed parts wraps."""
 
 
 def build(
     design: DesignPath = None,
     settings: Settings = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path("build"),
+    out: OutFolder = Path("build"),
     as_json: AsJson = False,
 ) -> None:
-    """Make the printable kit and its robot model, check that it assembles, and walk it in simulation."""
+    """Make the printable kit and its robot model, check that it assembles, and
+    walk it in simulation.
+    """
     from strandbeest.build.build import build_walker
     from strandbeest.build.result import FAILED
 
     checked = design_from(design, settings)
     with shown_progress() as progress:
-        summary = build_walker(checked, out, progress)
+        built = build_walker(checked, out=out, progress=progress)
     if as_json:
-        print_json(summary)
-    if not summary["smoke"]["passed"]:
-        reasons = "".join(f"\n  {reason}" for reason in summary["smoke"]["failures"])
+        print_json(built)
+    if not built.smoke.passed:
+        reasons = "".join(f"\n  {reason}" for reason in built.smoke.failures)
         raise CheckError(
-            f"The walker failed its smoke run.{reasons}\nThis attempt's files are in {out / FAILED}."
+            f"The walker failed its smoke run.{reasons}\n"
+            f"This attempt's files are in {out / FAILED}."
         )
     if not as_json:
-        _print_summary(summary, out)
+        _print_verdict(built)
+        _print_parts_to_print(built, checked, out)
+        _print_parts_to_buy(built, checked)
+        _print_where_to_look(out)
 
 
-def _print_summary(summary: dict[str, Any], out: Path) -> None:
-    smoke = summary["smoke"]
-    printed = [item for item in summary["bom"] if item["kind"] == "printed"]
-    print(
-        f"\nIt assembles, and in simulation it walks {smoke['distance_m']:.2f} m in {smoke['seconds']:g} s. "
-        f"It weighs {summary['mass_g']:.0f} g."
-    )
-    for note in smoke["notes"]:
+def _print_verdict(built: "Build") -> None:
+    smoke = built.smoke
+    walk = f"{smoke.distance_m:.2f} m in {smoke.seconds:g} s"
+    print(f"\nIt assembles, and in simulation it walks {walk}. It weighs {built.mass_g:.0f} g.")
+    for note in smoke.notes:
         print(note)
-    count = sum(item["quantity"] for item in printed)
-    materials = dict.fromkeys(Path(plate).stem.partition("-")[0] for plate in summary["plates"])
-    plastic = f"{summary['printed_mass_g']:.0f} g of {' and '.join(materials).upper()}"
-    print(
-        f"\nPrint {count} parts, on the {len(summary['plates'])} plates in {out / 'plates'}: {plastic}, no supports"
+
+
+def _print_parts_to_print(built: "Build", design: "Design", out: Path) -> None:
+    printed = [item for item in built.bom if item.kind == "printed"]
+    count = sum(item.quantity for item in printed)
+    plates = f"{len(built.plates)} plates in {out / 'plates'}"
+    materials = dict.fromkeys(Path(plate).stem.partition("-")[0] for plate in built.plates)
+    plastics = " and ".join(materials).upper()
+    plastic = f"{built.printed_mass_g:.0f} g of {plastics}"
+    print(f"\nPrint {count} parts, on the {plates}: {plastic}, no supports")
+    names = ", ".join(f"{item.quantity}×{item.item}" for item in printed)
+    wrapped = textwrap.fill(
+        names,
+        width=_LIST_COLUMNS,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_on_hyphens=False,
     )
-    names = ", ".join(f"{item['quantity']}×{item['item']}" for item in printed)
-    print(
-        textwrap.fill(
-            names, 88, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-        )
-    )
+    print(wrapped)
+
+
+def _print_parts_to_buy(built: "Build", design: "Design") -> None:
+    payload = _payload_title(design)
     print("\nBuy")
-    for item in summary["bom"]:
-        if item["kind"] != "printed" and not item["item"].startswith("payload"):
-            print(f"  {item['quantity']:>3} × {item['item']}")
+    for item in built.bom:
+        if item.kind != "printed" and item.item != payload:
+            print(f"  {item.quantity:>3} × {item.item}")
     print("  and a two-channel 6 V motor driver, a controller and wire")
-    print(
-        f"\nOpen {out / 'report.html'} to see it walk, and {out / 'guide.html'} to put it together."
-    )
+
+
+def _payload_title(design: "Design") -> str | None:
+    """The bill of materials lists the payload for its mass, but it is nothing to buy."""
+    mass_g = design.file.load.payload_g
+    if not mass_g:
+        return None
+    from strandbeest_parts.deck import load
+    from strandbeest_parts.part import Family
+
+    # The title is the same at any length.
+    return load(Family.PAYLOAD, mass_g=mass_g, length=1).title
+
+
+def _print_where_to_look(out: Path) -> None:
+    report = out / "report.html"
+    guide = out / "guide.html"
+    print(f"\nOpen {report} to see it walk, and {guide} to put it together.")
     print(f"The list is {out / 'bom.csv'}, and the robot model is in {out / 'model'}.")

@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 
-from strandbeest.cli import common
-from strandbeest.cli.common import AsJson, DesignPath, Engine, Settings
+from strandbeest.cli.inputs import design_from
+from strandbeest.cli.options import AsJson, DesignPath, Engine, Settings
+from strandbeest.cli.printing import print_json
+from strandbeest.cli.progress import shown_progress
 
 
 def climb(
@@ -13,14 +15,14 @@ def climb(
     as_json: AsJson = False,
 ) -> None:
     """Find the steepest slope and the highest step that a design walks up."""
-    from strandbeest.sim import climb
+    from strandbeest.sim.climb import climb as find_limits
 
-    checked = common.design_from(design, settings)
-    with common.shown_progress() as progress:
-        limits = climb.climb(checked, engine, progress)
+    checked = design_from(design, settings)
+    with shown_progress() as progress:
+        limits = find_limits(checked, engine=engine, progress=progress)
     if as_json:
-        common.print_json(asdict(limits))
-    else:
-        print(
-            f"In simulation it climbs a slope of {limits.slope_deg}° and a step of {limits.step_mm} mm."
-        )
+        print_json(asdict(limits))
+        return
+    print(
+        f"In simulation it climbs a slope of {limits.slope_deg}° and a step of {limits.step_mm} mm."
+    )

@@ -20,4 +20,6 @@ _FLAGS = {
 
 def as_option(argument: Argument) -> str:
     flag = _FLAGS.get(argument.name, f"--{argument.name}")
-    return flag if argument.value is None else f"{flag} {argument.shown_value}"
+    if argument.value is None:
+        return flag
+    return f"{flag} {argument.shown_value}"

@@ -5,20 +5,23 @@ from typing import Annotated
 
 import typer
 
-from strandbeest.cli.common import AsJson, Settings, design_from, print_json
+from strandbeest.cli.inputs import design_from
+from strandbeest.cli.options import AsJson, Settings
+from strandbeest.cli.printing import print_json
+
+NewFile = Annotated[Path, typer.Argument(metavar="[DESIGN.toml]", help="The file to write.")]
 
 
 def init(
-    file: Annotated[
-        Path, typer.Argument(metavar="[DESIGN.toml]", help="The file to write.")
-    ] = Path("design.toml"),
+    file: NewFile = Path("design.toml"),
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a commented design file to start from."""
     from strandbeest.design.write import write_starter
 
-    write_starter(design_from(None, settings), file)
+    design = design_from(path=None, settings=settings)
+    write_starter(design, path=file)
     if as_json:
         print_json({"file": str(file)})
     else:

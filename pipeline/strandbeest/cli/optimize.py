@@ -1,49 +1,61 @@
 """strandbeest optimize"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from strandbeest.cli import common
-from strandbeest.cli.common import AsJson, DesignPath, Jobs, Scheduler, Seed, Settings
+from strandbeest.cli.inputs import design_from
+from strandbeest.cli.options import AsJson, DesignPath, Jobs, OutFolder, Scheduler, Seed, Settings
+from strandbeest.cli.printing import print_json, print_rows
+from strandbeest.cli.progress import shown_progress
+
+if TYPE_CHECKING:
+    from strandbeest.search.optimize.result import Optimized
+
+Maximize = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIGURE", help="Such as height_mm. Repeat it."),
+]
+Minimize = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIGURE", help="Such as bob_mm. Repeat it."),
+]
+Require = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LIMIT", help='"bob_mm<=0.4", or "bob_mm<=0.5x" for half the start\'s.'),
+]
+Fit = Annotated[
+    Path | None,
+    typer.Option(metavar="POINTS.csv", help="A foot path to follow: x, y in mm."),
+]
 
 
 def optimize(
     design: DesignPath = None,
     settings: Settings = None,
-    maximize: Annotated[
-        list[str] | None, typer.Option(metavar="FIGURE", help="Such as height_mm. Repeat it.")
-    ] = None,
-    minimize: Annotated[
-        list[str] | None, typer.Option(metavar="FIGURE", help="Such as bob_mm. Repeat it.")
-    ] = None,
-    require: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="LIMIT", help='"bob_mm<=0.4", or "bob_mm<=0.5x" for half the start\'s.'
-        ),
-    ] = None,
-    fit: Annotated[
-        Path | None, typer.Option(metavar="POINTS.csv", help="A foot path to follow: x, y in mm.")
-    ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path(
-        "optimized"
-    ),
+    maximize: Maximize = None,
+    minimize: Minimize = None,
+    require: Require = None,
+    fit: Fit = None,
+    out: OutFolder = Path("optimized"),
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Search the lengths for a better leg that still builds. With no goals, one that is better all round."""
-    from strandbeest.search.optimize import optimize
+    """Search the lengths for a better leg that still builds. With no goals, one
+    that is better all round.
+    """
+    from strandbeest.search.optimize.optimize import optimize as search_lengths
     from strandbeest.search.optimize.points import read_points
 
-    checked, points = common.design_from(design, settings), read_points(fit) if fit else None
-    with common.shown_progress() as progress:
-        summary = optimize.optimize(
+    checked = design_from(design, settings)
+    points = read_points(fit) if fit else None
+    with shown_progress() as progress:
+        found = search_lengths(
             checked,
-            out,
+            out=out,
             maximize=maximize or (),
             minimize=minimize or (),
             require=require or (),
@@ -54,18 +66,21 @@ def optimize(
             progress=progress,
         )
     if as_json:
-        common.print_json(summary)
-        return
+        print_json(found)
+    else:
+        _print_summary(found, out)
+
+
+def _print_summary(found: "Optimized", out: Path) -> None:
     print(
-        f"\n{out / 'best.toml'} builds. From the start to the best, with walking simulated for 10 s in MuJoCo:"
+        f"\n{out / 'best.toml'} builds. "
+        "From the start to the best, with walking simulated for 10 s in MuJoCo:"
     )
-    start = summary["start"]
-    common.print_rows(
-        {
-            f"  {name}": f"{start[name]:8.4g} to {value:.4g}"
-            for name, value in summary["best"].items()
-        }
-    )
+    rows = {}
+    for name, best in found.best.items():
+        rows[name] = f"{found.start[name]:8.4g} to {best:.4g}"
+    print_rows(rows, indent="  ")
     print(
-        f"The trade-offs are in {out / 'front.csv'} and front.png. legs.png shows both legs, and viewer.html the walk."
+        f"The trade-offs are in {out / 'front.csv'} and front.png. "
+        "legs.png shows both legs, and viewer.html the walk."
     )

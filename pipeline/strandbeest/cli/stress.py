@@ -1,60 +1,84 @@
 """strandbeest stress"""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from strandbeest.cli import common
-from strandbeest.cli.common import AsJson, DesignPath, Settings
+from strandbeest.cli.inputs import design_from
+from strandbeest.cli.options import AsJson, DesignPath, OutFolder, Settings
+from strandbeest.cli.printing import print_json, print_rows
+from strandbeest.cli.progress import shown_progress
 from strandbeest.errors import CheckError
+
+if TYPE_CHECKING:
+    from strandbeest.deform.stress.result import LegFigures, LinkFigures, Stress
+
+Fineness = Annotated[
+    float,
+    typer.Option(help="Divides the size of the elements, to check convergence."),
+]
 
 
 def stress(
     design: DesignPath = None,
     settings: Settings = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path("stress"),
-    fineness: Annotated[
-        float, typer.Option(help="Divides the size of the elements, to check convergence.")
-    ] = 1.0,
+    out: OutFolder = Path("stress"),
+    fineness: Fineness = 1.0,
     as_json: AsJson = False,
 ) -> None:
-    """Work out how the links bend, in a walk and with a stalled motor, and the largest safe payload."""
-    checked = common.design_from(design, settings)
-    from strandbeest.deform.stress import stress
+    """Work out how the links bend, in a walk and with a stalled motor, and the
+    largest safe payload.
+    """
+    checked = design_from(design, settings)
+    from strandbeest.deform.stress.stress import stress as find_stress
 
-    with common.shown_progress() as progress:
-        summary = stress.stress(checked, out, fineness, progress)
+    with shown_progress() as progress:
+        found = find_stress(checked, out=out, fineness=fineness, progress=progress)
     if as_json:
-        common.print_json(summary)
+        print_json(found)
     else:
-        _print_summary(summary, out)
-    if cause := summary["overloaded"]:
+        _print_summary(found, out)
+    if found.overloaded:
+        payload_g = checked.file.load.payload_g
+        faults = "".join(f"{fault} " for fault in found.walking.faults)
         raise CheckError(
-            f"It cannot safely carry itself and {checked.file.load.payload_g:g} g: {cause}. "
-            + "".join(f"{fault} " for fault in summary["walking"]["faults"])
-            + "Thicker links (links.thickness) help the links most, and a lower drive.rpm the motors."
+            f"It cannot safely carry itself and {payload_g:g} g: {found.overloaded}. {faults}"
+            "Thicker links (links.thickness) help the links most, and a lower drive.rpm the motors."
         )
 
 
-def _print_summary(summary: dict[str, Any], out: Path) -> None:
-    for kind, heading in (
-        ("walking", "In the simulated walk"),
-        ("stalled", "With one foot blocked and its motor stalled"),
-    ):
-        print(f"\n{heading}" + ("" if summary[kind]["valid"] else ": OUTSIDE THE MODEL'S RANGE"))
-        rows = {f"  {name}": link[kind] for name, link in summary["links"].items()}
-        line = "{max_stress_mpa:6.2f} MPa, bends {max_deflection_mm:.3f} mm, "
-        line += "safety factor {safety_factor:5.1f}, buckling factor {buckling_factor:.1f}"
-        common.print_rows({name: line.format(**figures) for name, figures in rows.items()})
-        print(
-            f"  The whole leg's buckling factor is {summary[kind]['leg_buckling_factor']:.1f}.",
-            *summary[kind]["faults"],
-        )
-    print(
-        f"\nThe links lie in {summary['layers']} layers, and the foot sags {summary['foot_sag_mm']:.2f} mm."
+def _print_summary(found: "Stress", out: Path) -> None:
+    _print_loading(
+        "In the simulated walk",
+        leg=found.walking,
+        links={name: link.walking for name, link in found.links.items()},
     )
-    print(
-        f"The largest safe payload is {summary['max_payload_g']} g: with more, {summary['payload_limit']}."
+    _print_loading(
+        "With one foot blocked and its motor stalled",
+        leg=found.stalled,
+        links={name: link.stalled for name, link in found.links.items()},
     )
+    sag = f"{found.foot_sag_mm:.2f} mm"
+    print(f"\nThe links lie in {found.layers} layers, and the foot sags {sag}.")
+    print(f"The largest safe payload is {found.max_payload_g} g: with more, {found.payload_limit}.")
     print(f"The stress maps are in {out / 'stress.html'}.")
+
+
+def _print_loading(heading: str, leg: "LegFigures", links: Mapping[str, "LinkFigures"]) -> None:
+    if not leg.valid:
+        heading += ": OUTSIDE THE MODEL'S RANGE"
+    print(f"\n{heading}")
+    rows = {name: _link_row(link) for name, link in links.items()}
+    print_rows(rows, indent="  ")
+    print(f"  The whole leg's buckling factor is {leg.leg_buckling_factor:.1f}.", *leg.faults)
+
+
+def _link_row(link: "LinkFigures") -> str:
+    return (
+        f"{link.max_stress_mpa:6.2f} MPa, "
+        f"bends {link.max_deflection_mm:.3f} mm, "
+        f"safety factor {link.safety_factor:5.1f}, "
+        f"buckling factor {link.buckling_factor:.1f}"
+    )
