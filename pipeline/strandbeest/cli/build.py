@@ -60,8 +60,7 @@ def _print_parts_to_print(built: "Build", design: "Design", out: Path) -> None:
     printed = [item for item in built.bom if item.kind == "printed"]
     count = sum(item.quantity for item in printed)
     plates = f"{len(built.plates)} plates in {out / 'plates'}"
-    materials = dict.fromkeys(Path(plate).stem.partition("-")[0] for plate in built.plates)
-    plastics = " and ".join(materials).upper()
+    plastics = " and ".join(_plastics(design)).upper()
     plastic = f"{built.printed_mass_g:.0f} g of {plastics}"
     print(f"\nPrint {count} parts, on the {plates}: {plastic}, no supports")
     names = ", ".join(f"{item.quantity}×{item.item}" for item in printed)
@@ -73,6 +72,16 @@ def _print_parts_to_print(built: "Build", design: "Design", out: Path) -> None:
         break_on_hyphens=False,
     )
     print(wrapped)
+
+
+def _plastics(design: "Design") -> list[str]:
+    from strandbeest.catalogue.plastics import SHOE_PLASTIC
+
+    names = [design.plastic.name]
+    has_shoes = design.file.feet.shoe != "none"
+    if has_shoes and SHOE_PLASTIC not in names:
+        names.append(SHOE_PLASTIC)
+    return names
 
 
 def _print_parts_to_buy(built: "Build", design: "Design") -> None:
