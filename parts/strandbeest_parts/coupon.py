@@ -1,4 +1,4 @@
-"""The fit coupon: a row of holes, each marked with how much wider than an M3 screw it is drawn."""
+"""The fit coupon: a row of holes, each marked with how much wider it is than an M3 screw."""
 
 import shapely
 
@@ -8,20 +8,53 @@ from strandbeest_parts.part import Family, Part, Prism
 from strandbeest_parts.sizes import Hardware
 
 EXTRAS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
+"""How much wider each hole is drawn, in mm."""
 PITCH = 7.0
-_THICKNESS = 2.0
+"""From one hole to the next, in mm."""
+_THICKNESS_MM = 2.0
+_CORNER_RADIUS_MM = 2
+# The strip before its corners are rounded, which grows it. The holes are on y = 0.
+_STRIP_OVERHANG_MM = 2
+_STRIP_BOTTOM_MM = -5.6
+_STRIP_TOP_MM = 1.6
+# Each mark is centred below its hole, and stays clear of the next.
+_MARK_Y_MM = -4.6
+_MARK_HEIGHT_MM = 3.2
+_MARK_GAP_MM = 1.5
 
 
 def fit_coupon(sizes: Hardware) -> Part:
     holes = []
     for index, extra in enumerate(EXTRAS):
-        holes.append(Prism(disc(sizes.thread.diameter + extra, index * PITCH), 0, _THICKNESS))
-        mark, _ = lettering.word(
-            f"{extra:g}".removeprefix("0") or "0", index * PITCH - 4.6j, 1, PITCH - 1.5, 3.2
-        )
-        holes += [
-            Prism(glyph, _THICKNESS - lettering.DEPTH, _THICKNESS)
-            for glyph in shapely.get_parts(mark)
-        ]
-    strip = shapely.box(-2, -5.6, (len(EXTRAS) - 1) * PITCH + 2, 1.6).buffer(2)
-    return Part("fit-coupon", Family.COUPON, (Prism(strip, 0, _THICKNESS),), tuple(holes))
+        x = index * PITCH
+        hole = disc(sizes.thread.diameter + extra, centre=x)
+        holes.append(Prism(hole, bottom=0, top=_THICKNESS_MM))
+        holes += _mark(extra, x=x)
+    last_x = (len(EXTRAS) - 1) * PITCH
+    core = shapely.box(
+        xmin=-_STRIP_OVERHANG_MM,
+        ymin=_STRIP_BOTTOM_MM,
+        xmax=last_x + _STRIP_OVERHANG_MM,
+        ymax=_STRIP_TOP_MM,
+    )
+    strip = core.buffer(_CORNER_RADIUS_MM)
+    return Part(
+        name="fit-coupon",
+        family=Family.COUPON,
+        material=(Prism(strip, bottom=0, top=_THICKNESS_MM),),
+        holes=tuple(holes),
+    )
+
+
+def _mark(extra: float, x: float) -> list[Prism]:
+    """The number to cut in below a hole, such as ".2"."""
+    text = f"{extra:g}".removeprefix("0") if extra else "0"
+    glyphs, _ = lettering.word(
+        text,
+        centre=complex(x, _MARK_Y_MM),
+        direction=1,
+        width=PITCH - _MARK_GAP_MM,
+        height=_MARK_HEIGHT_MM,
+    )
+    floor = _THICKNESS_MM - lettering.DEPTH
+    return [Prism(glyph, bottom=floor, top=_THICKNESS_MM) for glyph in shapely.get_parts(glyphs)]

@@ -1,4 +1,7 @@
-"""A part's name as outlines. The font ships with Matplotlib, so every machine cuts the same letters."""
+"""A part's name as outlines.
+
+The font ships with Matplotlib, so every machine cuts the same letters.
+"""
 
 from functools import reduce
 from pathlib import Path
@@ -12,23 +15,38 @@ from strandbeest_parts.outline import moved
 from strandbeest_parts.part import Part
 
 DEPTH = 0.4
-_SMALLEST_SIZE = 3.6  # below this a stroke is too thin for a 0.4 mm nozzle
-_DRAWN_SIZE = 40  # Matplotlib flattens curves to a fixed tolerance, so draw large and shrink
-_FONT = FontProperties(
-    fname=Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
-)
+"""How far letters are cut in, in mm."""
+_SMALLEST_SIZE_MM = 3.6
+"""Below this font size, a stroke is too thin for a 0.4 mm nozzle."""
+_LARGEST_SIZE_MM = 6
+"""Letters grow no larger, however much room there is."""
+_DRAWN_SIZE_MM = 40
+"""Matplotlib flattens curves to a fixed tolerance, so letters are drawn large and shrunk."""
+_EDGE_MARGIN_MM = 0.8
+"""Letters stay this far from every edge and hole."""
+_SAME_HEIGHT_MM = 1e-6
+"""A face this near a label's height is the label's face."""
+_FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+_FONT = FontProperties(fname=_FONT_FOLDER / "DejaVuSans-Bold.ttf")
 
 
 def letters(part: Part) -> list[shapely.Polygon]:
     """The whole name if there is room, or else its last word, or else nothing."""
-    if (label := part.label) is None:
+    label = part.label
+    if label is None:
         return []
-    face = next(slab.outline for slab in part.sections() if abs(slab.top - label.z) < 1e-6).buffer(
-        -0.8
-    )
-    for text in (part.name, part.name.split("-")[-1]):
-        glyphs, size = word(text, label.at, label.direction, label.width, label.height)
-        if size >= _SMALLEST_SIZE and face.contains(glyphs):
+    slab = next(each for each in part.sections() if abs(each.top - label.z) < _SAME_HEIGHT_MM)
+    room = slab.outline.buffer(-_EDGE_MARGIN_MM)
+    last_word = part.name.split("-")[-1]
+    for text in (part.name, last_word):
+        glyphs, size = word(
+            text,
+            centre=label.at,
+            direction=label.direction,
+            width=label.width,
+            height=label.height,
+        )
+        if size >= _SMALLEST_SIZE_MM and room.contains(glyphs):
             return list(shapely.get_parts(glyphs))
     return []
 
@@ -37,11 +55,16 @@ def word(
     text: str, centre: complex, direction: complex, width: float, height: float
 ) -> tuple[shapely.Geometry, float]:
     """As large as fits the room, and the font size that this gives."""
-    rings = TextPath((0, 0), text, _DRAWN_SIZE, _FONT).to_polygons()
+    rings = TextPath((0, 0), text, size=_DRAWN_SIZE_MM, prop=_FONT).to_polygons()
+    # A ring inside another is a hole, as in an o.
     glyphs = reduce(shapely.symmetric_difference, map(shapely.Polygon, rings))
     left, bottom, right, top = glyphs.bounds
-    scale = min(width / (right - left), height / (top - bottom), 6 / _DRAWN_SIZE)
+    scale = min(
+        width / (right - left),
+        height / (top - bottom),
+        _LARGEST_SIZE_MM / _DRAWN_SIZE_MM,
+    )
     turn = scale * direction
-    return moved(
-        glyphs, centre - complex(left + right, bottom + top) / 2 * turn, turn
-    ), scale * _DRAWN_SIZE
+    drawn_centre = complex(left + right, bottom + top) / 2
+    placed = moved(glyphs, to=centre - drawn_centre * turn, turn=turn)
+    return placed, scale * _DRAWN_SIZE_MM

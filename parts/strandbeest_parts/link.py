@@ -3,20 +3,35 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from shapely import Polygon
+
 from strandbeest_parts.outline import bar, bow, disc, filleted
-from strandbeest_parts.part import Family, Frame, Label, Part, Prism, remembered
+from strandbeest_parts.part import (
+    LABEL_SIDE_MARGIN_MM,
+    Family,
+    Frame,
+    Label,
+    Part,
+    Prism,
+    remembered,
+)
 from strandbeest_parts.shoe import ShoeSize, ridge
 
 FILLET = 3.0
+"""The radius of a link's inside corners, in mm."""
+_LABEL_END_MARGIN_MM = 2
+"""Between a label and the eyes of its bar, both ends together."""
 
 
 @dataclass(frozen=True)
 class Eye:
-    """A pin's place on a link, the diameter of the material round it, and that of its hole (0 for none)."""
+    """A pin's place on a link."""
 
     at: complex
     outside: float
+    """The diameter of the material round it."""
     hole: float
+    """The diameter of its hole, or 0 for none."""
     shoe: ShoeSize | None = None
 
 
@@ -25,6 +40,7 @@ class Bar:
     start: str
     end: str
     sagitta: float = 0.0
+    """How far its middle bows to the left, in mm."""
 
 
 @remembered
@@ -36,30 +52,57 @@ def link(
     thickness: float,
 ) -> Part:
     eyes = dict(pins)
-    shapes = [disc(eye.outside, eye.at) for eye in eyes.values()]
-    for each in bars:
-        start, end = eyes[each.start], eyes[each.end]
-        # A bar narrows toward a small foot, or its end would reach the ground first.
-        shapes.append(
-            bar(start.at, end.at, min(width, start.outside), each.sagitta, min(width, end.outside))
-        )
-    ridges = [prism for eye in eyes.values() if eye.shoe for prism in ridge(eye.shoe, eye.at)]
+    material = [Prism(_outline(eyes, bars, width), bottom=0, top=thickness)]
+    holes = []
+    for eye in eyes.values():
+        if eye.shoe:
+            material += ridge(eye.shoe, eye.at)
+        if eye.hole:
+            holes.append(Prism(disc(eye.hole, eye.at), bottom=0, top=thickness))
     return Part(
-        name,
-        Family.LINK,
-        (Prism(filleted(shapes, FILLET), 0, thickness), *ridges),
-        tuple(Prism(disc(eye.hole, eye.at), 0, thickness) for eye in eyes.values() if eye.hole),
-        {pin: Frame(eye.at, thickness / 2) for pin, eye in eyes.items()},
-        _label(eyes, bars, width, thickness),
+        name=name,
+        family=Family.LINK,
+        material=tuple(material),
+        holes=tuple(holes),
+        frames={pin: Frame(at=eye.at, z=thickness / 2) for pin, eye in eyes.items()},
+        label=_label(eyes, bars, width=width, thickness=thickness),
     )
 
 
+def _outline(eyes: Mapping[str, Eye], bars: Collection[Bar], width: float) -> Polygon:
+    shapes = [disc(eye.outside, eye.at) for eye in eyes.values()]
+    for each in bars:
+        start = eyes[each.start]
+        end = eyes[each.end]
+        # A bar narrows toward a small foot, or its end would reach the ground first.
+        shape = bar(
+            start.at,
+            end.at,
+            width=min(width, start.outside),
+            sagitta=each.sagitta,
+            end_width=min(width, end.outside),
+        )
+        shapes.append(shape)
+    return filleted(shapes, radius=FILLET)
+
+
 def _label(eyes: Mapping[str, Eye], bars: Collection[Bar], width: float, thickness: float) -> Label:
-    longest = max(bars, key=lambda each: abs(eyes[each.end].at - eyes[each.start].at))
-    start, end = eyes[longest.start], eyes[longest.end]
-    span = end.at - start.at
-    middle = complex(bow(start.at, end.at, longest.sagitta, 3)[1])
-    room = abs(span) - max(start.outside, end.outside) - 2
+    """In the middle of the longest bar."""
+
+    def span_of(each: Bar) -> complex:
+        return eyes[each.end].at - eyes[each.start].at
+
+    longest = max(bars, key=lambda each: abs(span_of(each)))
+    start = eyes[longest.start]
+    end = eyes[longest.end]
+    span = span_of(longest)
+    _, middle, _ = bow(start.at, end.at, sagitta=longest.sagitta, count=3)
+    between_eyes = abs(span) - max(start.outside, end.outside)
+    narrowest = min(width, start.outside, end.outside)
     return Label(
-        middle, span / abs(span), thickness, room, min(width, start.outside, end.outside) - 2.6
+        at=complex(middle),
+        direction=span / abs(span),
+        z=thickness,
+        width=between_eyes - _LABEL_END_MARGIN_MM,
+        height=narrowest - LABEL_SIDE_MARGIN_MM,
     )

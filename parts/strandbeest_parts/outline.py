@@ -8,6 +8,12 @@ from numpy.typing import NDArray
 from shapely import Polygon
 
 QUARTER_SEGMENTS = 16
+"""How many straight edges stand for a quarter of a circle."""
+_BOW_POINTS = 33
+"""An odd number, so that one is in the middle."""
+_LEAST_SAGITTA_MM = 1e-6
+"""A flatter bow is taken as straight, since its formula would divide by nearly nothing."""
+
 Points = NDArray[np.complex128]
 
 
@@ -29,26 +35,27 @@ def moved(
 
 
 def disc(diameter: float, centre: complex = 0) -> Polygon:
-    return shapely.Point(centre.real, centre.imag).buffer(diameter / 2, quad_segs=QUARTER_SEGMENTS)
+    point = shapely.Point(centre.real, centre.imag)
+    return point.buffer(diameter / 2, quad_segs=QUARTER_SEGMENTS)
 
 
 def regular(sides: int, across_flats: float, centre: complex = 0, facing: complex = 1) -> Polygon:
     """A square or a hexagon with one flat toward `facing`."""
-    corners = (
-        np.exp(1j * np.pi * (2 * np.arange(sides) + 1) / sides)
-        * across_flats
-        / 2
-        / np.cos(np.pi / sides)
-    )
+    half_steps = 2 * np.arange(sides) + 1
+    directions = np.exp(1j * np.pi * half_steps / sides)
+    corners = directions * across_flats / 2 / np.cos(np.pi / sides)
     return Polygon(xy(centre + corners * facing))
 
 
-def bow(start: complex, end: complex, sagitta: float, count: int = 33) -> Points:
+def bow(start: complex, end: complex, sagitta: float, count: int = _BOW_POINTS) -> Points:
     """Points along a circular arc whose middle is `sagitta` to the left of the straight line."""
     along = np.linspace(0, 1, count)
-    if abs(sagitta) > 1e-6:
+    if abs(sagitta) > _LEAST_SAGITTA_MM:
         sweep = -4 * np.arctan(2 * sagitta / abs(end - start))
-        along = (np.exp(1j * sweep * along) - 1) / (np.exp(1j * sweep) - 1)
+        # An arc of the unit circle, moved so that it runs from 0 to 1.
+        arc = np.exp(1j * sweep * along) - 1
+        chord = np.exp(1j * sweep) - 1
+        along = arc / chord
     return start + (end - start) * along
 
 
@@ -56,22 +63,22 @@ def bar(
     start: complex, end: complex, width: float, sagitta: float = 0, end_width: float | None = None
 ) -> Polygon:
     """A bar with round ends, straight or bowed, that may taper to `end_width`."""
-    centres = bow(start, end, sagitta, 33 if sagitta else 2)
-    if end_width in (None, width):
-        return shapely.LineString(xy(centres)).buffer(width / 2, quad_segs=QUARTER_SEGMENTS)
-    discs = [
-        disc(*pair)
-        for pair in zip(np.linspace(width, end_width or 0, len(centres)), centres, strict=True)
-    ]
-    return shapely.union_all(shapely.convex_hull(shapely.union(discs[:-1], discs[1:])))
+    count = _BOW_POINTS if sagitta else 2
+    centres = bow(start, end, sagitta=sagitta, count=count)
+    if end_width is None or end_width == width:
+        line = shapely.LineString(xy(centres))
+        return line.buffer(width / 2, quad_segs=QUARTER_SEGMENTS)
+    widths = np.linspace(width, end_width, count)
+    discs = [disc(diameter, centre) for diameter, centre in zip(widths, centres, strict=True)]
+    neighbours = shapely.union(discs[:-1], discs[1:])
+    return shapely.union_all(shapely.convex_hull(neighbours))
 
 
 def filleted(shapes: Iterable[Polygon], radius: float) -> Polygon:
     """The union, with every inside corner rounded. Windows too small for the radius close up."""
     whole = shapely.union_all(list(shapes))
-    return whole.buffer(radius, quad_segs=QUARTER_SEGMENTS).buffer(
-        -radius, quad_segs=QUARTER_SEGMENTS
-    )
+    swollen = whole.buffer(radius, quad_segs=QUARTER_SEGMENTS)
+    return swollen.buffer(-radius, quad_segs=QUARTER_SEGMENTS)
 
 
 def grown(shape: Polygon, distance: float) -> Polygon:

@@ -14,6 +14,13 @@ from strandbeest_parts.outline import moved
 remembered = lru_cache(maxsize=512)
 """The same dimensions give the very same part, so a sweep draws and weighs it once."""
 
+LABEL_SIDE_MARGIN_MM = 2.6
+"""Between a label and the edges of the bar that it is on, both sides together."""
+_DECIMALS = 6
+"""Heights and areas that agree to this many decimals are the same."""
+_SYMMETRY_TOLERANCE_MM = 0.005
+"""How far, on average, a symmetric outline may be from its mirror image."""
+
 
 class Family(Enum):
     """What a part is for."""
@@ -48,20 +55,19 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Prism:
-    """An outline raised from `bottom` to `top`, and scaled about its centre by `taper` on the way up."""
+    """An outline raised from `bottom` to `top`."""
 
     outline: Polygon
     bottom: float
     top: float
     taper: float = 1.0
+    """The outline is scaled about its centre on the way up, by this much at the top."""
 
     def outline_at(self, fraction: float) -> Polygon:
         factor = 1 + (self.taper - 1) * fraction
-        return (
-            self.outline
-            if factor == 1
-            else affinity.scale(self.outline, factor, factor, origin="centroid")
-        )
+        if factor == 1:
+            return self.outline
+        return affinity.scale(self.outline, xfact=factor, yfact=factor, origin="centroid")
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,10 @@ class Frame:
 
     at: complex
     z: float
+
+
+ON_AXIS = {"axis": Frame(at=0, z=0)}
+"""The frames of a part that is placed by its own origin. Many parts share this dictionary."""
 
 
 @dataclass(frozen=True)
@@ -111,24 +121,21 @@ class Part:
         return shapely.union_all([prism.outline for prism in self.material])
 
     def sections(self, up_tapers: float = 1.0) -> list[Prism]:
-        """The part as straight slabs, bottom to top. A taper counts as it is at that fraction of its height."""
-        levels = sorted(
-            {round(z, 6) for prism in self.material + self.holes for z in (prism.bottom, prism.top)}
-        )
+        """The part as straight slabs, bottom to top.
+
+        A tapered prism counts as it is at the fraction `up_tapers` of its height.
+        """
+        levels = set()
+        for prism in self.material + self.holes:
+            levels.add(round(prism.bottom, _DECIMALS))
+            levels.add(round(prism.top, _DECIMALS))
         slabs = []
-        for bottom, top in pairwise(levels):
-            solid, empty = (
-                shapely.union_all(
-                    [
-                        p.outline_at(up_tapers)
-                        for p in prisms
-                        if p.bottom < (bottom + top) / 2 < p.top
-                    ]
-                )
-                for prisms in (self.material, self.holes)
-            )
+        for bottom, top in pairwise(sorted(levels)):
+            middle = (bottom + top) / 2
+            solid = _union_at(self.material, z=middle, up_tapers=up_tapers)
+            empty = _union_at(self.holes, z=middle, up_tapers=up_tapers)
             if not solid.is_empty:
-                slabs.append(Prism(solid.difference(empty), bottom, top))
+                slabs.append(Prism(solid.difference(empty), bottom=bottom, top=top))
         return slabs
 
     @cached_property
@@ -139,36 +146,63 @@ class Part:
     @cached_property
     def is_flat(self) -> bool:
         """The same from both faces, its label aside."""
-        for prisms in (self.material, self.holes):
-            ends = [(p.bottom, p.top, p.outline.area, p.outline_at(1).area) for p in prisms]
-            turned = [
-                (self.height - top, self.height - bottom, above, below)
-                for bottom, top, below, above in ends
-            ]
-            if sorted(np.round(ends, 6).tolist()) != sorted(np.round(turned, 6).tolist()):
-                return False
-        return True
+        if not _is_same_upside_down(self.material, self.height):
+            return False
+        return _is_same_upside_down(self.holes, self.height)
 
     @cached_property
     def mirror_image(self) -> tuple["Part", complex]:
-        """The part that is this one mirrored in its x axis, and the turn to give it. It is itself if symmetric."""
+        """The part that is this one mirrored in its x axis, and the turn to give it.
+
+        A symmetric part is its own mirror image.
+        """
+        slabs = self.sections()
         for turn in (1, -1):
-            if all(
-                moved(slab.outline, turn=turn, mirrored=True)
-                .symmetric_difference(slab.outline)
-                .area
-                < 0.005 * slab.outline.length
-                for slab in self.sections()
-            ):
+            if all(_is_symmetric(slab.outline, turn) for slab in slabs):
                 return self, turn
-        material, holes = (
-            tuple(replace(prism, outline=moved(prism.outline, mirrored=True)) for prism in prisms)
-            for prisms in (self.material, self.holes)
-        )
-        frames = {name: Frame(frame.at.conjugate(), frame.z) for name, frame in self.frames.items()}
-        label = self.label and replace(
-            self.label, at=self.label.at.conjugate(), direction=self.label.direction.conjugate()
-        )
+        return self._mirrored(), 1
+
+    def _mirrored(self) -> "Part":
+        frames = {}
+        for name, frame in self.frames.items():
+            frames[name] = Frame(at=frame.at.conjugate(), z=frame.z)
+        label = self.label
+        if label:
+            label = replace(label, at=label.at.conjugate(), direction=label.direction.conjugate())
         return replace(
-            self, name=f"{self.name}r", material=material, holes=holes, frames=frames, label=label
-        ), 1
+            self,
+            name=f"{self.name}r",
+            material=tuple(map(_mirrored_prism, self.material)),
+            holes=tuple(map(_mirrored_prism, self.holes)),
+            frames=frames,
+            label=label,
+        )
+
+
+def _union_at(prisms: tuple[Prism, ...], z: float, up_tapers: float) -> Polygon:
+    crossed = [prism for prism in prisms if prism.bottom < z < prism.top]
+    return shapely.union_all([prism.outline_at(up_tapers) for prism in crossed])
+
+
+def _is_same_upside_down(prisms: tuple[Prism, ...], height: float) -> bool:
+    """Judged by the height and the area of each prism's two ends."""
+    upright = []
+    turned = []
+    for prism in prisms:
+        bottom_area = prism.outline.area
+        top_area = prism.outline_at(1).area
+        upright.append((prism.bottom, prism.top, bottom_area, top_area))
+        turned.append((height - prism.top, height - prism.bottom, top_area, bottom_area))
+    upright_rows = np.round(upright, _DECIMALS).tolist()
+    turned_rows = np.round(turned, _DECIMALS).tolist()
+    return sorted(upright_rows) == sorted(turned_rows)
+
+
+def _is_symmetric(outline: Polygon, turn: complex) -> bool:
+    image = moved(outline, turn=turn, mirrored=True)
+    mismatch = image.symmetric_difference(outline)
+    return mismatch.area < _SYMMETRY_TOLERANCE_MM * outline.length
+
+
+def _mirrored_prism(prism: Prism) -> Prism:
+    return replace(prism, outline=moved(prism.outline, mirrored=True))

@@ -1,9 +1,11 @@
-"""A soft shoe: an arch of TPU over a hollow. It clips round the foot, whose V ridge keeps it from sliding off.
+"""A soft shoe: an arch of TPU over a hollow. Lengths are in mm.
 
-It is no thicker than its link, so it stays in that layer. The ridge and its groove slope at 45°, and need no support.
+It clips round the foot, whose V ridge keeps it from sliding off. It is no thicker than its link, so
+it stays in that layer. The ridge and its groove slope at 45°, and need no support.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,10 +15,29 @@ from strandbeest_parts.outline import disc, grown, xy
 from strandbeest_parts.part import Family, Frame, Part, Prism, remembered
 
 HOLLOW = 2.0
-_HUB = 0.9
-_BURIED = 0.2
+"""The gap between the hub and the tread."""
+_HUB_WALL_MM = 0.9
+"""Between the ridge's crest and the hollow."""
+_BURIED_MM = 0.2
 """The ridge starts this far inside the foot's rim, so that no two faces only touch."""
-_SNUG = 0.04
+_SNUG_MM = 0.04
+"""The gap between a shoe and its link."""
+_TALLEST_RIDGE_MM = 1.3
+"""From root to crest. A thin link has room for less."""
+_LEAST_HALF_CREST_MM = 0.2
+"""The crest stays flat for this far on each side of the middle."""
+_ROUNDING_MM = 0.4
+"""The radius of the corners of the hollow and of the outline."""
+_ARCH_POINTS = 49
+"""Along each side of the hollow."""
+
+
+class Radii(NamedTuple):
+    hub: float
+    """Where the hollow starts."""
+    tread: float
+    """Where the tread starts."""
+    outside: float
 
 
 @dataclass(frozen=True)
@@ -28,29 +49,31 @@ class ShoeSize:
 
     @property
     def slope(self) -> float:
-        return min(1.3, self.thickness / 2 - 0.2)
+        """How far each flank of the ridge rises, and how far it reaches out."""
+        return min(_TALLEST_RIDGE_MM, self.thickness / 2 - _LEAST_HALF_CREST_MM)
 
     @property
     def ridge_radius(self) -> float:
-        return self.foot_radius - _BURIED + self.slope
+        return self.foot_radius - _BURIED_MM + self.slope
 
     @property
-    def radii(self) -> tuple[float, float, float]:
-        """Where the hollow starts, where the tread starts, and the outside."""
-        hub = self.ridge_radius + _HUB
-        return hub, hub + HOLLOW, round((hub + HOLLOW) * (1 + self.tread_share), 2)
+    def radii(self) -> Radii:
+        hub = self.ridge_radius + _HUB_WALL_MM
+        tread = hub + HOLLOW
+        outside = tread * (1 + self.tread_share)
+        return Radii(hub=hub, tread=tread, outside=round(outside, ndigits=2))
 
 
 def ridge(size: ShoeSize, at: complex, extra: float = 0.0) -> tuple[Prism, ...]:
-    crest, root, top = (
-        size.ridge_radius + extra,
-        size.ridge_radius + extra - size.slope,
-        size.thickness,
-    )
+    """The V round a foot. With `extra` on its radius, it is the groove in the shoe."""
+    crest = size.ridge_radius + extra
+    root = crest - size.slope
+    crest_bottom = size.slope
+    crest_top = size.thickness - size.slope
     return (
-        Prism(disc(2 * root, at), 0, size.slope, crest / root),
-        Prism(disc(2 * crest, at), size.slope, top - size.slope),
-        Prism(disc(2 * crest, at), top - size.slope, top, root / crest),
+        Prism(disc(2 * root, at), bottom=0, top=crest_bottom, taper=crest / root),
+        Prism(disc(2 * crest, at), bottom=crest_bottom, top=crest_top),
+        Prism(disc(2 * crest, at), bottom=crest_top, top=size.thickness, taper=root / crest),
     )
 
 
@@ -59,18 +82,25 @@ def shoe(
     name: str, size: ShoeSize, link: Polygon, at: complex, down: complex, half_arch_deg: float
 ) -> Part:
     """In the frame of the link with that outline. The hollow lies toward `down`."""
-    hub, tread, outside = size.radii
-    arc = down * np.exp(1j * np.radians(np.linspace(-half_arch_deg, half_arch_deg, 49)))
-    hollow = (
-        Polygon(xy(at + np.concatenate([hub * arc, tread * arc[::-1]]))).buffer(-0.4).buffer(0.4)
-    )
-    blank = disc(2 * outside, at).difference(hollow).difference(grown(link, _SNUG))
-    outline = max(shapely.get_parts(blank.buffer(-0.4).buffer(0.4)), key=lambda each: each.area)
-    frames = {"foot": Frame(at, size.thickness / 2)}
+    radii = size.radii
+    angles = np.radians(np.linspace(-half_arch_deg, half_arch_deg, _ARCH_POINTS))
+    arc = down * np.exp(1j * angles)
+    out_and_back = np.concatenate([radii.hub * arc, radii.tread * arc[::-1]])
+    hollow = _rounded(Polygon(xy(at + out_and_back)))
+
+    ring = disc(2 * radii.outside, at).difference(hollow)
+    blank = ring.difference(grown(link, _SNUG_MM))
+    pieces = shapely.get_parts(_rounded(blank))
+    outline = max(pieces, key=lambda piece: piece.area)
     return Part(
-        name,
-        Family.SHOE,
-        (Prism(outline, 0, size.thickness),),
-        ridge(size, at, _SNUG),
-        frames,
+        name=name,
+        family=Family.SHOE,
+        material=(Prism(outline, bottom=0, top=size.thickness),),
+        holes=ridge(size, at, extra=_SNUG_MM),
+        frames={"foot": Frame(at=at, z=size.thickness / 2)},
     )
+
+
+def _rounded(shape: Polygon) -> Polygon:
+    """With its outside corners rounded, and its slivers gone."""
+    return shape.buffer(-_ROUNDING_MM).buffer(_ROUNDING_MM)

@@ -11,7 +11,7 @@ import jinja2
 def environment(**filters: Callable[..., Any]) -> jinja2.Environment:
     """Every value is escaped, so that a user's text stays text."""
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, ""),
+        loader=jinja2.PackageLoader(__name__, package_path=""),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

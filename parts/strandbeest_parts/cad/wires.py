@@ -3,25 +3,32 @@
 import cadquery as cq
 import shapely
 
-from strandbeest_parts.arcs import TOLERANCE, Circle, curves
+from strandbeest_parts.arcs import TOLERANCE, Circle, Edge, curves
 
 
 def face(outline: shapely.Polygon, z: float, tolerance: float = TOLERANCE) -> cq.Face:
     outline = shapely.orient_polygons(outline)
     inner = [_wire(ring, z, tolerance) for ring in outline.interiors]
-    return cq.Face.makeFromWires(_wire(outline.exterior, z, tolerance), inner)
+    outer = _wire(outline.exterior, z, tolerance)
+    return cq.Face.makeFromWires(outer, inner)
 
 
 def _wire(ring: shapely.LinearRing, z: float, tolerance: float) -> cq.Wire:
-    def raised(point: complex) -> cq.Vector:
-        return cq.Vector(point.real, point.imag, z)
-
     found = curves(ring, tolerance)
     if isinstance(found, Circle):
-        return cq.Wire.makeCircle(found.radius, raised(found.centre), (0, 0, 1))
-    return cq.Wire.assembleEdges(
-        cq.Edge.makeLine(raised(edge.start), raised(edge.end))
-        if edge.middle is None
-        else cq.Edge.makeThreePointArc(raised(edge.start), raised(edge.middle), raised(edge.end))
-        for edge in found
-    )
+        centre = _vector(found.centre, z)
+        return cq.Wire.makeCircle(found.radius, center=centre, normal=(0, 0, 1))
+    return cq.Wire.assembleEdges(_edge(edge, z) for edge in found)
+
+
+def _edge(edge: Edge, z: float) -> cq.Edge:
+    start = _vector(edge.start, z)
+    end = _vector(edge.end, z)
+    if edge.middle is None:
+        return cq.Edge.makeLine(start, end)
+    middle = _vector(edge.middle, z)
+    return cq.Edge.makeThreePointArc(start, middle, end)
+
+
+def _vector(point: complex, z: float) -> cq.Vector:
+    return cq.Vector(point.real, point.imag, z)
