@@ -1,4 +1,7 @@
-"""A linkage: its pins, links, lengths, assembly branch and feet. x is right and y is up, about the crank axis."""
+"""A linkage: its pins, links, lengths, assembly branch and feet.
+
+x is right and y is up, about the crank axis.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +11,10 @@ from pydantic import Field, StrictBool, StrictInt, StrictStr, StringConstraints
 
 from strandbeest.files.toml import Table
 
-FRAME, CRANK = "frame", "crank"
-AXIS, CRANK_PIN = "O", "M"
+FRAME = "frame"
+CRANK = "crank"
+AXIS = "O"
+CRANK_PIN = "M"
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
 PinName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]{0,11}$")]
@@ -17,19 +22,30 @@ Length = Annotated[float, Field(strict=True)]
 """In any unit. A design's `scale` turns it into mm."""
 Signed = Annotated[str, StringConstraints(pattern=r"^(-?[a-z][a-z0-9_]*|0)$")]
 """The name of a length, with a minus before it if wanted, or "0"."""
+LinkPins = Annotated[tuple[PinName, ...], Field(min_length=2, max_length=6)]
 
 Hole = tuple[str, str]
 """A body and the pin that turns in it."""
 
 
 class PinRule(Table):
-    """Places a pin from two earlier ones: by its distances from both, or along and left of the line between them."""
+    """Places a pin from two earlier ones.
+
+    That is either by its distances from both, or along and left of the line between them.
+    """
 
     base: tuple[PinName, PinName] = Field(alias="from")
     distances: tuple[Name, Name] | None = None
     side: Literal["left", "right"] | None = None
     along: Signed | None = None
     left: Signed = "0"
+
+    @property
+    def sizes(self) -> tuple[str, str]:
+        """The names of the two lengths that place the pin, whichever way that is done."""
+        if self.distances:
+            return self.distances
+        return self.along or "0", self.left
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,10 @@ class Joint:
     child: str
     pin: str
     closes_loop: bool
+
+    @property
+    def holes(self) -> tuple[Hole, Hole]:
+        return (self.parent, self.pin), (self.child, self.pin)
 
 
 @dataclass(frozen=True)
@@ -69,14 +89,16 @@ class Linkage(Table):
     lengths: dict[Name, Length] = Field(max_length=100)
     pivots: dict[PinName, tuple[Signed, Signed]] = Field(min_length=1, max_length=6)
     pins: dict[PinName, PinRule] = Field(max_length=30)
-    links: dict[Name, Annotated[tuple[PinName, ...], Field(min_length=2, max_length=6)]] = Field(
-        max_length=14
-    )
+    links: dict[Name, LinkPins] = Field(max_length=14)
 
     @cached_property
     def bodies(self) -> dict[str, tuple[str, ...]]:
         """The pins on each rigid body, frame and crank included."""
-        return {FRAME: (AXIS, *self.pivots), CRANK: (AXIS, CRANK_PIN), **self.links}
+        return {
+            FRAME: (AXIS, *self.pivots),
+            CRANK: (AXIS, CRANK_PIN),
+            **self.links,
+        }
 
     @cached_property
     def pin_names(self) -> tuple[str, ...]:
@@ -88,46 +110,59 @@ class Linkage(Table):
         joints = {}
         for name in (f"{FRAME}-{CRANK}", *self.tree_joints, *self.loop_joints):
             parent, child = name.split("-")
-            (pin,) = set(self.bodies[parent]) & set(self.bodies[child])
-            joints[name] = Joint(name, parent, child, pin, name in self.loop_joints)
+            (pin,) = self.shared_pins(parent, child)
+            joints[name] = Joint(
+                name=name,
+                parent=parent,
+                child=child,
+                pin=pin,
+                closes_loop=name in self.loop_joints,
+            )
         return joints
 
     @cached_property
     def dyads(self) -> tuple[Dyad, ...]:
         dyads = []
         for pin, rule in self.pins.items():
-            if rule.distances and not self.is_rigid(pin):
-                first, second = (self.bodies_with(pin, end)[0] for end in rule.base)
-                name = (
-                    f"{second}-{first}"
-                    if f"{second}-{first}" in self.joints
-                    else f"{first}-{second}"
-                )
-                dyads.append(Dyad(pin, rule.base, (first, second), rule.distances, name))
+            if not rule.distances or self.is_rigid(pin):
+                continue
+            start, end = rule.base
+            first = self.bodies_with(pin, start)[0]
+            second = self.bodies_with(pin, end)[0]
+            name = f"{second}-{first}"
+            if name not in self.joints:
+                name = f"{first}-{second}"
+            dyad = Dyad(
+                pin=pin,
+                base=rule.base,
+                links=(first, second),
+                distances=rule.distances,
+                name=name,
+            )
+            dyads.append(dyad)
         return tuple(dyads)
 
     @cached_property
     def screw_pins(self) -> tuple[str, ...]:
         """The moving pins at which links meet each other."""
-        return tuple(pin for pin in self.pins if len(self.bodies_with(pin)) > 1)
+        return tuple(pin for pin in self.pins if self._joins_bodies(pin))
 
     @cached_property
     def holes(self) -> tuple[Hole, ...]:
         """Every hole with a running fit. Crank pins and pivot rods are fast in their own body."""
-        in_links = [
-            (link, pin)
-            for link, pins in self.links.items()
-            for pin in pins
-            if len(self.bodies_with(pin)) > 1
-        ]
-        return ((FRAME, AXIS), *in_links)
+        holes = [(FRAME, AXIS)]
+        for link, pins in self.links.items():
+            holes += [(link, pin) for pin in pins if self._joins_bodies(pin)]
+        return tuple(holes)
 
     @cached_property
     def positive_lengths(self) -> frozenset[str]:
         """The lengths that are distances. The rest are coordinates, and may be zero or negative."""
-        return frozenset(
-            [self.crank, *(name for rule in self.pins.values() for name in rule.distances or ())]
-        )
+        names = [self.crank]
+        for rule in self.pins.values():
+            if rule.distances:
+                names += rule.distances
+        return frozenset(names)
 
     @property
     def hands(self) -> tuple[bool, ...]:
@@ -155,4 +190,12 @@ class Linkage(Table):
         return [sole for sole in self.soles if self.link_of(sole) == link]
 
     def bodies_with(self, *pins: str) -> list[str]:
-        return [body for body, own in self.bodies.items() if set(pins) <= set(own)]
+        wanted = set(pins)
+        return [body for body, own in self.bodies.items() if wanted.issubset(own)]
+
+    def shared_pins(self, first: str, second: str) -> set[str]:
+        """The pins that are on both of two bodies."""
+        return set(self.bodies[first]) & set(self.bodies[second])
+
+    def _joins_bodies(self, pin: str) -> bool:
+        return len(self.bodies_with(pin)) > 1
