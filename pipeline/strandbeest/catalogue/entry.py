@@ -19,16 +19,19 @@ class Entry(Table):
 SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
 
-def figure(low: float, high: float, meaning: str) -> Any:
-    """A number that every entry of a kind must give."""
-    return Field(strict=True, ge=low, le=high, description=f"{meaning}; {low:g} to {high:g}")
+def figure(low: float, high: float, meaning: str, default: Any = ...) -> Any:
+    """A key that holds a number in a range. Without a default, a file must give it."""
+    description = f"{meaning}; {low:g} to {high:g}"
+    return Field(default, strict=True, ge=low, le=high, description=description)
 
 
 def built_in(folder: str) -> dict[str, Path]:
     """The files of one kind of entry, by name."""
-    return {path.stem: path for path in sorted((DATA / folder).glob("*.toml"))}
+    paths = sorted((DATA / folder).glob("*.toml"))
+    return {path.stem: path for path in paths}
 
 
 @lru_cache(maxsize=64)
 def parse_entry(kind: type[SomeEntry], text: str, file_name: str) -> SomeEntry:
-    return validate(kind, lower_keys(parse_toml(text, file_name)), prefix=f"{file_name}: ")
+    values = lower_keys(parse_toml(text, file_name))
+    return validate(kind, values, prefix=f"{file_name}: ")

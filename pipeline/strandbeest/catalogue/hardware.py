@@ -11,10 +11,12 @@ from strandbeest.catalogue.entry import DATA
 
 
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+    text = (DATA / name).read_text(encoding="utf-8")
+    return tomllib.loads(text)
 
 
 FITS_MM: dict[str, float] = _read("fits.toml")["clearances"]
+"""Each named fit's clearance, on the diameter."""
 
 
 @cache

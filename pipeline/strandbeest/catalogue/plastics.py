@@ -12,17 +12,17 @@ PLASTICS = built_in("plastics")
 SHOE_PLASTIC = "tpu"
 RIGID_PLASTICS = {name: path for name, path in PLASTICS.items() if name != SHOE_PLASTIC}
 
+PlasticName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w-]{0,23}$", to_lower=True)]
+
 
 class Plastic(Entry):
     """As printed, along the layers."""
 
-    name: Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w-]{0,23}$", to_lower=True)] = (
-        Field(description="letters, digits and dashes; it names the plates")
-    )
-    density_g_cm3: float = figure(0.2, 8, "of the solid plastic")
-    youngs_modulus_mpa: float = figure(1, 1e5, "its stiffness")
-    poisson_ratio: float = figure(0, 0.49, "about 0.35 for most")
-    strength_mpa: float = figure(1, 1000, "where it yields in tension")
+    name: PlasticName = Field(description="letters, digits and dashes; it names the plates")
+    density_g_cm3: float = figure(low=0.2, high=8, meaning="of the solid plastic")
+    youngs_modulus_mpa: float = figure(low=1, high=1e5, meaning="its stiffness")
+    poisson_ratio: float = figure(low=0, high=0.49, meaning="about 0.35 for most")
+    strength_mpa: float = figure(low=1, high=1000, meaning="where it yields in tension")
 
 
 @cache

@@ -10,6 +10,9 @@ from strandbeest.errors import InputError, suggest
 from strandbeest.files.toml import read_text
 from strandbeest.linkage.files import BUILT_IN
 
+_LONGEST_SHOWN_NAME = 200
+"""In characters. A message repeats no more of a wrong name."""
+
 
 @dataclass(frozen=True)
 class Chosen:
@@ -36,7 +39,7 @@ class Choice:
         """A built-in by its name in any letter case, or else a file, relative to `folder`."""
         lowered = name.strip().lower()
         if lowered in self.built_in:
-            return Chosen(lowered, read_text(self.built_in[lowered]))
+            return Chosen(name=lowered, text=read_text(self.built_in[lowered]))
         path = folder / name
         try:
             is_file = path.is_file()
@@ -44,13 +47,15 @@ class Choice:
             is_file = False
         if not is_file:
             choices = suggest(lowered, self.built_in)
-            raise InputError(f"{self.key} = {name[:200]} is neither a file nor built in. {choices}")
-        return Chosen(str(path.resolve()), read_text(path), path.resolve())
+            shown = name[:_LONGEST_SHOWN_NAME]
+            raise InputError(f"{self.key} = {shown} is neither a file nor built in. {choices}")
+        whole_path = path.resolve()
+        return Chosen(name=str(whole_path), text=read_text(path), own_path=whole_path)
 
 
-LINKAGE = Choice("linkage", BUILT_IN, copy_stem="linkage")
-PLASTIC = Choice("material", RIGID_PLASTICS, copy_stem="plastic")
-MOTOR = Choice("drive.motor", MOTORS, copy_stem="motor")
+LINKAGE = Choice(key="linkage", built_in=BUILT_IN, copy_stem="linkage")
+PLASTIC = Choice(key="material", built_in=RIGID_PLASTICS, copy_stem="plastic")
+MOTOR = Choice(key="drive.motor", built_in=MOTORS, copy_stem="motor")
 CHOICES = (LINKAGE, PLASTIC, MOTOR)
 
 Shelf = Mapping[tuple[str, str], Chosen]

@@ -15,9 +15,9 @@ from strandbeest.catalogue.hardware import FITS_MM, m3
 from strandbeest.catalogue.motors import Gearmotor
 from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic
 from strandbeest.design.choices import LINKAGE, MOTOR, PLASTIC, Chosen
-from strandbeest.design.schema import LOOP_PLAY_MM, SHOE_TREADS, DesignFile, JointFit
+from strandbeest.design.schema import LOOP_PLAY_MM, SHOE_TREADS, DesignFile
 from strandbeest.errors import InputError, suggest
-from strandbeest.linkage.definition import Hole, Linkage
+from strandbeest.linkage.definition import Hole, Joint, Linkage
 from strandbeest.linkage.files import parse_linkage
 from strandbeest.linkage.jam import require_whole_turn
 from strandbeest.linkage.path import no_slip_travel_mm
@@ -27,39 +27,63 @@ if TYPE_CHECKING:
     from strandbeest_parts.shoe import ShoeSize
 
 LEG_COUNTS = (8, 12, 16)
+"""A walker on fewer falls over."""
 MAX_LENGTH_MM = 2000
 MIN_LENGTH_MM = 0.001
+"""The limits of a length after scaling. Only distances have the lower one."""
+THINNEST_WALL_MM = 1.2
+"""Between a hole and the edge of its link."""
+THINNEST_SHOE_MM = 2.4
+"""A thinner shoe cannot grip its foot."""
+_CRANKS = 2
+"""One on each side."""
+_TURN_ANGLES = 3600
+"""Every tenth of a degree."""
 _USUAL_RPM = 60.0
 _USUAL_SPEED_SHARE = 2 / 3
 """Of a motor's free speed. It leaves a third of the stall torque to walk with."""
-THINNEST_WALL_MM = 1.2
-THINNEST_SHOE_MM = 2.4
 
 
 @dataclass(frozen=True)
 class Fit:
+    """How one joint is made, with every default filled in."""
+
     clearance_mm: float
+    """On the diameter."""
     axial_play_mm: float
+    """Total end float. Above 0 the joint is cylindrical, and at 0 revolute."""
     tilt_deg: float
+    """A fault for the model: the axis rolled about x."""
     axial_offset_mm: float
+    """A fault for the model: the joint shifted along its axis."""
 
 
 @dataclass(frozen=True)
 class Design:
-    """`file` holds the keys as they were given; the properties supply what they leave open."""
+    """A walker's design, as `load_design` returns it.
+
+    `file` holds the keys as they were given, and the properties supply what those leave open.
+
+    Raises:
+        InputError: A key names something that the linkage lacks, or values do not go together.
+    """
 
     file: DesignFile
+    """The design file's keys, with any changes made to them."""
     chosen: Mapping[str, Chosen]
     """The files that its keys name, by key."""
     sources: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """The files that it was read from. No command replaces them."""
 
     def __post_init__(self) -> None:
-        if faults := list(self._name_faults()) or list(self._value_faults()):
-            raise InputError("\n".join(faults))
+        # The values can be checked only once the names are right.
+        for check in (_name_faults, _value_faults):
+            faults = list(check(self))
+            if faults:
+                raise InputError("\n".join(faults))
 
     def checked(self) -> "Design":
-        """Also require that the linkage turns. Only a sweep's base may skip this, as its rows may mend it."""
+        """Require that the linkage turns. Only a sweep's base may not, as its rows may mend it."""
         require_whole_turn(self.turn)
         return self
 
@@ -83,162 +107,245 @@ class Design:
     def hardware(self) -> Hardware:
         return m3()
 
+    @property
+    def unscaled_lengths(self) -> dict[str, float]:
+        """The linkage's own, with the design's changes to them."""
+        return self.linkage.lengths | self.file.lengths
+
     @cached_property
     def lengths(self) -> dict[str, float]:
         """In mm, after scaling."""
-        return {
-            name: length * self.file.scale
-            for name, length in (self.linkage.lengths | self.file.lengths).items()
-        }
+        scale = self.file.scale
+        return {name: length * scale for name, length in self.unscaled_lengths.items()}
 
     @property
     def legs(self) -> int:
-        return self.linkage.legs if self.file.legs is None else self.file.legs
+        """The number of feet, on both cranks together."""
+        if self.file.legs is not None:
+            return self.file.legs
+        return self.linkage.legs
 
     @property
     def pins_per_crank(self) -> int:
-        return self.legs // (2 * self.linkage.feet_per_pin)
+        return self.legs // (_CRANKS * self.linkage.feet_per_pin)
 
     @property
     def pin_phases_deg(self) -> tuple[float, ...]:
+        """Each crank pin's angle, from the motor outward. By default they are evenly spaced."""
         given = self.file.drive.pin_phases_deg
-        return (
-            tuple(360 * pin / self.pins_per_crank for pin in range(self.pins_per_crank))
-            if given is None
-            else given
-        )
+        if given is not None:
+            return given
+        pins = self.pins_per_crank
+        return tuple(360 * pin / pins for pin in range(pins))
 
     @property
     def side_offset_deg(self) -> float:
+        """The left crank's angle less the right's. By default it is half the even spacing."""
         given = self.file.drive.side_offset_deg
-        return 180 / self.pins_per_crank if given is None else given
+        if given is not None:
+            return given
+        return 180 / self.pins_per_crank
 
     @property
     def rpm(self) -> float:
         """The speed controller's target."""
         given = self.file.drive.rpm
-        return min(_USUAL_RPM, self.motor.free_rpm * _USUAL_SPEED_SHARE) if given is None else given
+        if given is not None:
+            return given
+        return min(_USUAL_RPM, self.motor.free_rpm * _USUAL_SPEED_SHARE)
 
     @property
     def shoe(self) -> "ShoeSize | None":
-        if (tread := SHOE_TREADS.get(self.file.feet.shoe)) is None:
+        feet = self.file.feet
+        if feet.shoe not in SHOE_TREADS:
             return None
         from strandbeest_parts.shoe import ShoeSize
 
-        return ShoeSize(self.file.feet.radius, self.file.links.thickness, tread)
+        return ShoeSize(
+            foot_radius=feet.radius,
+            thickness=self.file.links.thickness,
+            tread_share=SHOE_TREADS[feet.shoe],
+        )
 
     @property
     def foot_radius_mm(self) -> float:
         """With its shoe on."""
-        return self.shoe.radii[-1] if self.shoe else self.file.feet.radius
+        shoe = self.shoe
+        return shoe.radii.outside if shoe else self.file.feet.radius
 
     @cached_property
     def fits(self) -> dict[str, Fit]:
-        """Each joint's own table comes first, then [joints.default], then the built-in values."""
-        fits = {}
-        for name, joint in self.linkage.joints.items():
-            values = {
-                "clearance": FITS_MM["close"],
-                "axial_play": LOOP_PLAY_MM if joint.closes_loop else 0.0,
-            }
-            for table in ("default", name):
-                values |= self.file.joints.get(table, JointFit()).model_dump(exclude_none=True)
-            fits[name] = Fit(
-                values["clearance"],
-                values["axial_play"],
-                values.get("tilt_deg", 0.0),
-                values.get("axial_offset", 0.0),
-            )
-        return fits
+        """Each joint's fit, by the joint's name."""
+        return {name: self._fit_of(joint) for name, joint in self.linkage.joints.items()}
+
+    def _fit_of(self, joint: Joint) -> Fit:
+        """The joint's own table beats [joints.default], which beats the built-in values."""
+        values = {
+            "clearance": FITS_MM["close"],
+            "axial_play": LOOP_PLAY_MM if joint.closes_loop else 0.0,
+            "tilt_deg": 0.0,
+            "axial_offset": 0.0,
+        }
+        for name in ("default", joint.name):
+            if name in self.file.joints:
+                values |= self.file.joints[name].model_dump(exclude_none=True)
+        return Fit(
+            clearance_mm=values["clearance"],
+            axial_play_mm=values["axial_play"],
+            tilt_deg=values["tilt_deg"],
+            axial_offset_mm=values["axial_offset"],
+        )
 
     @cached_property
     def hole_clearances(self) -> dict[Hole, float]:
         """A hole that two joints share takes the larger clearance."""
-        return {
-            hole: max(fit.clearance_mm for fit in self.fits_at(hole[1], hole[0]))
-            for hole in self.linkage.holes
-        }
+        clearances = {}
+        for body, pin in self.linkage.holes:
+            fits = self.fits_at(pin=pin, body=body)
+            clearances[body, pin] = max(fit.clearance_mm for fit in fits)
+        return clearances
 
     def fits_at(self, pin: str, body: str | None = None) -> list[Fit]:
         """The fits of the joints on a pin, or of those that one body has there."""
-        joints = self.linkage.joints.values()
-        return [
-            self.fits[j.name] for j in joints if j.pin == pin and body in (None, j.parent, j.child)
-        ]
+        joints = [joint for joint in self.linkage.joints.values() if joint.pin == pin]
+        if body is not None:
+            joints = [joint for joint in joints if body in (joint.parent, joint.child)]
+        return [self.fits[joint.name] for joint in joints]
 
     def motion(self, angles: ArrayLike, mirrored: bool = False) -> Motion:
-        return solve(self.linkage, self.lengths, angles, mirrored)
+        """Solve one leg.
+
+        Args:
+            angles: One crank angle or many, in radians anticlockwise from +x.
+            mirrored: Whether it is the leg that faces the other way on the same crank pin.
+
+        Returns:
+            Where each pin is at each angle, as x + iy in mm from the crank axis.
+        """
+        return solve(self.linkage, self.lengths, angles, mirrored=mirrored)
 
     @cached_property
     def turn(self) -> Motion:
         """One leg over a whole turn, every tenth of a degree."""
-        return self.motion(whole_turn(3600))
+        return self.motion(whole_turn(_TURN_ANGLES))
 
     @cached_property
     def travel_per_turn_mm(self) -> float:
-        """With no slip, for an anticlockwise turn seen from the right. Its sign says which way to drive."""
+        """With no slip, for an anticlockwise turn seen from the right.
+
+        Its sign says which way to drive.
+        """
         return no_slip_travel_mm(
-            self.linkage, self.lengths, self.pin_phases_deg, self.foot_radius_mm
+            self.linkage,
+            self.lengths,
+            phases_deg=self.pin_phases_deg,
+            foot_radius_mm=self.foot_radius_mm,
         )
 
-    def _name_faults(self) -> Iterator[str]:
-        known = {"lengths": list(self.linkage.lengths), "joints": ["default", *self.linkage.joints]}
-        for table, names in known.items():
-            for name in getattr(self.file, table):
-                if name not in names:
-                    yield f"{table}.{name} is not in the linkage {self.file.linkage}. {suggest(name, names)}"
 
-    def _length_faults(self) -> Iterator[str]:
-        """The limits are on the scaled lengths, so the file's may be in any unit."""
-        scale = self.file.scale
-        given = self.linkage.lengths | self.file.lengths
-        longest = max(given, key=lambda name: abs(given[name]))
-        if abs(self.lengths[longest]) > MAX_LENGTH_MM:
+def _name_faults(design: Design) -> Iterator[str]:
+    file = design.file
+    linkage = design.linkage
+    tables = (
+        ("lengths", list(file.lengths), list(linkage.lengths)),
+        ("joints", list(file.joints), ["default", *linkage.joints]),
+    )
+    for table, given, known in tables:
+        for name in given:
+            if name not in known:
+                yield f"{table}.{name} is not in the linkage {file.linkage}. {suggest(name, known)}"
+
+
+def _value_faults(design: Design) -> Iterator[str]:
+    yield from _length_faults(design)
+    yield from _leg_faults(design)
+    yield from _width_faults(design)
+    yield from _tilt_faults(design)
+    yield from _shoe_faults(design)
+    yield from _speed_faults(design)
+
+
+def _length_faults(design: Design) -> Iterator[str]:
+    """The limits are on the scaled lengths, so the file's may be in any unit."""
+    scale = design.file.scale
+    given = design.unscaled_lengths
+    longest = max(given, key=lambda name: abs(given[name]))
+    if abs(design.lengths[longest]) > MAX_LENGTH_MM:
+        yield (
+            f"lengths.{longest} at scale = {scale:g} is {design.lengths[longest]:g} mm; "
+            f"the limit is {MAX_LENGTH_MM} mm."
+        )
+    distances = sorted(design.linkage.positive_lengths)
+    shortest = min(distances, key=lambda name: given[name])
+    if design.lengths[shortest] < MIN_LENGTH_MM:
+        yield (
+            f"lengths.{shortest} = {given[shortest]:g} at scale = {scale:g}: a distance should "
+            f"come to at least {MIN_LENGTH_MM} mm."
+        )
+
+
+def _leg_faults(design: Design) -> Iterator[str]:
+    legs = design.legs
+    step = _CRANKS * design.linkage.feet_per_pin
+    counts = [count for count in LEG_COUNTS if count % step == 0]
+    if legs not in counts:
+        listed = ", ".join(map(str, counts))
+        yield f"legs = {legs}: should be one of {listed}. A walker on fewer falls over."
+        return
+    phases = len(design.pin_phases_deg)
+    pins = design.pins_per_crank
+    if phases != pins:
+        yield (
+            f"drive.pin_phases_deg has {phases} angles, but legs = {legs} puts "
+            f"{pins} pins on each crank. Give {pins}, or leave the key out."
+        )
+
+
+def _width_faults(design: Design) -> Iterator[str]:
+    width = design.file.links.width
+    hole = design.hardware.thread.diameter + max(design.hole_clearances.values())
+    needed = np.round(hole + 2 * THINNEST_WALL_MM, decimals=6)  # so that the width shown passes
+    if width < needed:
+        yield (
+            f"links.width = {width:g} is too narrow for a {hole:g} mm hole with "
+            f"{THINNEST_WALL_MM} mm of wall each side. Use at least {needed:g}."
+        )
+
+
+def _tilt_faults(design: Design) -> Iterator[str]:
+    for name in design.linkage.loop_joints:
+        if design.fits[name].tilt_deg:
+            others = ", ".join(design.linkage.tree_joints)
             yield (
-                f"lengths.{longest} at scale = {scale:g} is {self.lengths[longest]:g} mm; "
-                f"the limit is {MAX_LENGTH_MM} mm."
-            )
-        shortest = min(sorted(self.linkage.positive_lengths), key=given.__getitem__)
-        if self.lengths[shortest] < MIN_LENGTH_MM:
-            yield (
-                f"lengths.{shortest} = {given[shortest]:g} at scale = {scale:g}: a distance should "
-                f"come to at least {MIN_LENGTH_MM} mm."
+                f"joints.{name}.tilt_deg: a joint that closes a loop is modelled as a ball, so it "
+                f"has no axis to tilt. Tilt one of {others}."
             )
 
-    def _value_faults(self) -> Iterator[str]:
-        file = self.file
-        yield from self._length_faults()
-        counts = [count for count in LEG_COUNTS if count % (2 * self.linkage.feet_per_pin) == 0]
-        if self.legs not in counts:
-            yield f"legs = {self.legs}: should be one of {', '.join(map(str, counts))}. A walker on fewer falls over."
-        elif len(self.pin_phases_deg) != self.pins_per_crank:
-            yield (
-                f"drive.pin_phases_deg has {len(self.pin_phases_deg)} angles, but legs = {self.legs} puts "
-                f"{self.pins_per_crank} pins on each crank. Give {self.pins_per_crank}, or leave the key out."
-            )
-        hole = self.hardware.thread.diameter + max(self.hole_clearances.values())
-        if file.links.width < (needed := np.round(hole + 2 * THINNEST_WALL_MM, 6)):
-            yield (
-                f"links.width = {file.links.width:g} is too narrow for a {hole:g} mm hole with {THINNEST_WALL_MM} mm "
-                f"of wall each side. Use at least {needed:g}."
-            )
-        for name in self.linkage.loop_joints:
-            if self.fits[name].tilt_deg:
-                yield (
-                    f"joints.{name}.tilt_deg: a joint that closes a loop is modelled as a ball, so it has no axis to "
-                    f"tilt. Tilt one of {', '.join(self.linkage.tree_joints)}."
-                )
-        if self.shoe and file.links.thickness < THINNEST_SHOE_MM:
-            yield f"feet.shoe = {file.feet.shoe} needs links.thickness of {THINNEST_SHOE_MM} or more, to grip the foot."
-        if file.feet.contact != "sphere" and bool(self.shoe) != (file.feet.contact == "deformable"):
-            yield (
-                f"feet.contact = {file.feet.contact} does not go with feet.shoe = {file.feet.shoe}. A shoe is a "
-                "sphere or deformable, and only a shoe is deformable."
-            )
-        if self.plastic.name == SHOE_PLASTIC:
-            yield f"material = {file.material}: the name {SHOE_PLASTIC} is kept for the shoes' plate."
-        if self.rpm >= self.motor.free_rpm:
-            yield (
-                f"drive.rpm = {self.rpm:g}: drive.motor = {file.drive.motor} has no torque left at "
-                f"{self.motor.free_rpm:g} rpm. Leave the key out, or use a faster motor."
-            )
+
+def _shoe_faults(design: Design) -> Iterator[str]:
+    file = design.file
+    feet = file.feet
+    has_shoe = design.shoe is not None
+    if has_shoe and file.links.thickness < THINNEST_SHOE_MM:
+        yield (
+            f"feet.shoe = {feet.shoe} needs links.thickness of {THINNEST_SHOE_MM} or more, to grip "
+            "the foot."
+        )
+    is_deformable = feet.contact == "deformable"
+    if feet.contact != "sphere" and has_shoe != is_deformable:
+        yield (
+            f"feet.contact = {feet.contact} does not go with feet.shoe = {feet.shoe}. A shoe is a "
+            "sphere or deformable, and only a shoe is deformable."
+        )
+    if design.plastic.name == SHOE_PLASTIC:
+        yield f"material = {file.material}: the name {SHOE_PLASTIC} is kept for the shoes' plate."
+
+
+def _speed_faults(design: Design) -> Iterator[str]:
+    rpm = design.rpm
+    free_rpm = design.motor.free_rpm
+    if rpm >= free_rpm:
+        yield (
+            f"drive.rpm = {rpm:g}: drive.motor = {design.file.drive.motor} has no torque left at "
+            f"{free_rpm:g} rpm. Leave the key out, or use a faster motor."
+        )

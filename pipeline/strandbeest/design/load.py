@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Mapping
-from functools import reduce
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +44,12 @@ def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] 
     sources: list[Path] = []
     folder = Path()
     if path:
-        values = lower_keys(parse_toml(read_text(Path(path)), path))
-        folder = Path(path).parent
-        sources = [Path(path).resolve(), *_files_named_in(values, folder)]
-    changes = {key.strip().lower(): _as_toml_holds(value) for key, value in (changes or {}).items()}
+        file_path = Path(path)
+        text = read_text(file_path)
+        values = lower_keys(parse_toml(text, path))
+        folder = file_path.parent
+        sources = [file_path.resolve(), *_files_named_in(values, folder)]
+    changes = _tidied(changes or {})
     file = validate(DesignFile, apply_changes(values, changes))
     chosen = {}
     for choice in CHOICES:
@@ -58,13 +60,18 @@ def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] 
 
 
 def change_design(design: Design, changes: Mapping[str, Any], shelf: Shelf | None = None) -> Design:
-    """Another design, not yet `checked`. A file that a change names comes from `shelf` if it can."""
-    file = validate(DesignFile, apply_changes(design.file.model_dump(exclude_none=True), changes))
+    """Another design, not yet `checked`. A file that a change names is first sought on `shelf`."""
+    shelf = shelf or {}
+    file = _changed_file(design.file, changes)
     chosen = dict(design.chosen)
     for choice in CHOICES:
         name = _name_in(file, choice.key)
-        if name != chosen[choice.key].name:
-            chosen[choice.key] = (shelf or {}).get((choice.key, name)) or choice.find(name, Path())
+        if name == chosen[choice.key].name:
+            continue
+        if (choice.key, name) in shelf:
+            chosen[choice.key] = shelf[choice.key, name]
+        else:
+            chosen[choice.key] = choice.find(name, Path())
     return _design(file, chosen, list(design.sources))
 
 
@@ -83,14 +90,15 @@ def parse_value(text: str) -> Any:
 def apply_changes(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of a file's nested tables, with dotted keys set."""
     values = lower_keys(values)
-    for key in sorted(changes, key=lambda key: key.split(".")[:-1] != _DEFAULT_JOINT):
+    # Changes to every joint go first, so that changes to single joints beat them.
+    for key in sorted(changes, key=_sets_every_joint, reverse=True):
         *tables, last = key.split(".")
         table = values
         for name in tables:
             table = table.setdefault(name, {})
             if not isinstance(table, dict):
                 raise InputError(f"{key} is not a known key: {name} is a value, not a table.")
-        if tables == _DEFAULT_JOINT:
+        if _sets_every_joint(key):
             # It sets them all, so it must also beat what the file gives to single joints.
             for joint in values["joints"].values():
                 if isinstance(joint, dict):
@@ -99,32 +107,64 @@ def apply_changes(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[st
     return values
 
 
+def _sets_every_joint(key: str) -> bool:
+    *tables, _ = key.split(".")
+    return tables == _DEFAULT_JOINT
+
+
+def _tidied(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """With keys and values as a file would give them."""
+    return {key.strip().lower(): _as_toml_holds(value) for key, value in changes.items()}
+
+
 def _as_toml_holds(value: Any) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value
+
+
+def _changed_file(file: DesignFile, changes: Mapping[str, Any]) -> DesignFile:
+    values = file.model_dump(exclude_none=True)
+    return validate(DesignFile, apply_changes(values, changes))
 
 
 def _design(file: DesignFile, chosen: dict[str, Chosen], sources: list[Path]) -> Design:
     """The file gets each choice's one true name, so that equal designs compare equal."""
-    names = {key: each.name for key, each in chosen.items() if each.name != _name_in(file, key)}
-    if names:
-        file = validate(DesignFile, apply_changes(file.model_dump(exclude_none=True), names))
-    sources += [each.own_path for each in chosen.values() if each.own_path]
-    return Design(file, chosen, tuple(dict.fromkeys(sources)))
+    renamed = {}
+    for key, each in chosen.items():
+        if each.name != _name_in(file, key):
+            renamed[key] = each.name
+    if renamed:
+        file = _changed_file(file, renamed)
+    own_paths = [each.own_path for each in chosen.values() if each.own_path]
+    distinct_sources = tuple(dict.fromkeys(sources + own_paths))
+    return Design(file=file, chosen=chosen, sources=distinct_sources)
 
 
 def _name_in(file: DesignFile, key: str) -> str:
-    return str(reduce(getattr, key.split("."), file))
+    return str(attrgetter(key)(file))
 
 
 def _files_named_in(values: dict[str, Any], folder: Path) -> list[Path]:
     """They are inputs even where a change overrides them, since the design file needs them."""
     paths = []
     for choice in CHOICES:
-        found: Any = values
-        for name in choice.key.split("."):
-            found = found.get(name) if isinstance(found, dict) else None
-        if isinstance(found, str) and os.path.isfile(folder / found):  # noqa: PTH113 (never raises)
-            paths.append((folder / found).resolve())
+        name = _value_at(values, choice.key)
+        if not isinstance(name, str):
+            continue
+        path = folder / name
+        if os.path.isfile(path):  # noqa: PTH113 (never raises)
+            paths.append(path.resolve())
     return paths
+
+
+def _value_at(values: dict[str, Any], key: str) -> Any:
+    """What tables that have not been checked yet hold at a dotted key, or None."""
+    found: Any = values
+    for name in key.split("."):
+        if not isinstance(found, dict):
+            return None
+        found = found.get(name)
+    return found

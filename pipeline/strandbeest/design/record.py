@@ -12,7 +12,7 @@ AS_BUILT = "design-as-built.toml"
 
 
 def design_record(design: Design, folder: OutputFolder, name: str) -> dict[str, bytes]:
-    """The design with every value, as `name`, and a copy of each file of the user's that it names."""
+    """The design with every value, as `name`, and a copy of each user's file that it names."""
     files = {}
     names = {}
     for choice in CHOICES:
@@ -21,13 +21,16 @@ def design_record(design: Design, folder: OutputFolder, name: str) -> dict[str, 
             continue
         usual = f"{choice.copy_stem}.toml"
         aside = f"{choice.copy_stem}-as-built.toml"
-        here = [each for each in (usual, aside) if is_among(folder.path / each, [chosen.own_path])]
-        if here:
-            names[choice.key] = here[0]
+        if is_among(folder.path / usual, [chosen.own_path]):
+            names[choice.key] = usual
+        elif is_among(folder.path / aside, [chosen.own_path]):
+            names[choice.key] = aside
         else:
-            names[choice.key] = aside if folder.is_input(usual) else usual
-            files[names[choice.key]] = chosen.text.encode()
-    return files | {name: full_toml(design, names).encode()}
+            copy_name = aside if folder.is_input(usual) else usual
+            names[choice.key] = copy_name
+            files[copy_name] = chosen.text.encode()
+    files[name] = full_toml(design, names).encode()
+    return files
 
 
 def kit_record(design: Design, folder: OutputFolder) -> dict[str, bytes]:
@@ -36,7 +39,9 @@ def kit_record(design: Design, folder: OutputFolder) -> dict[str, bytes]:
     if folder.is_input(RECORD):
         record = files.pop(RECORD)
         inputs = [folder.read(name) for name in (RECORD, AS_BUILT) if folder.is_input(name)]
-        return files if record in inputs else files | {AS_BUILT: record}
+        if record not in inputs:
+            files[AS_BUILT] = record
+        return files
     if RECORD in folder.manifest().files and folder.is_changed(RECORD):
         path = folder.path / RECORD
         raise InputError(

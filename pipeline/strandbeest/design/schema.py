@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictInt, StrictStr
 
+from strandbeest.catalogue.entry import figure
 from strandbeest.catalogue.hardware import FITS_MM
 from strandbeest.catalogue.motors import MOTORS
 from strandbeest.catalogue.plastics import RIGID_PLASTICS
@@ -14,6 +15,7 @@ from strandbeest.linkage.definition import Length
 
 FORMAT = 1
 LOOP_PLAY_MM = 0.3
+"""The axial play that a joint gets by default if it closes a loop, so that no loop binds."""
 SHOE_TREADS = {"soft": 0.16, "firm": 0.26}
 """A tread's thickness over its inner radius."""
 CONTACTS = ("sphere", "cylinder", "hull", "points", "deformable")
@@ -21,8 +23,10 @@ CONTACTS = ("sphere", "cylinder", "hull", "points", "deformable")
 
 def _one_of(choices: Collection[str]) -> BeforeValidator:
     def check(value: Any) -> str:
-        if (name := str(value).strip().lower()) not in choices:
-            raise ValueError(f"is not available. {suggest(name, choices).removesuffix('.')}")
+        name = str(value).strip().lower()
+        if name not in choices:
+            hint = suggest(name, choices).removesuffix(".")
+            raise ValueError(f"is not available. {hint}")
         return name
 
     return BeforeValidator(check)
@@ -31,7 +35,8 @@ def _one_of(choices: Collection[str]) -> BeforeValidator:
 def _fit_mm(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    if (name := value.strip().lower()) not in FITS_MM:
+    name = value.strip().lower()
+    if name not in FITS_MM:
         raise ValueError(f"should be {', '.join(FITS_MM)} or a number")
     return FITS_MM[name]
 
@@ -44,62 +49,83 @@ def _known_format(value: Any) -> Any:
     return value
 
 
-def _key(default: Any, low: float, high: float, meaning: str) -> Any:
-    return Field(
-        default, strict=True, ge=low, le=high, description=f"{meaning}; {low:g} to {high:g}"
-    )
-
-
 Degrees = Annotated[float, Field(strict=True, ge=-720, le=720)]
 BedSide = Annotated[float, Field(strict=True, ge=20, le=2000)]
+Clearance = Annotated[float | None, BeforeValidator(_fit_mm)]
+"""In mm. A file may give the name of a fit instead."""
 
 
 class Links(Table):
-    width: float = _key(8.0, 1, 40, "of each bar")
-    thickness: float = _key(3.0, 1.2, 10, "of each link")
+    width: float = figure(default=8.0, low=1, high=40, meaning="of each bar")
+    thickness: float = figure(default=3.0, low=1.2, high=10, meaning="of each link")
 
 
 class JointFit(Table):
-    clearance: Annotated[float | None, BeforeValidator(_fit_mm)] = _key(
-        None, 0.05, 1.5, "on the diameter: close 0.2, normal 0.4, loose 0.6, or a number"
+    clearance: Clearance = figure(
+        default=None,
+        low=0.05,
+        high=1.5,
+        meaning="on the diameter: close 0.2, normal 0.4, loose 0.6, or a number",
     )
-    axial_play: float | None = _key(
-        None, 0, 3, "total end float; above 0 the joint is cylindrical, at 0 revolute"
+    axial_play: float | None = figure(
+        default=None,
+        low=0,
+        high=3,
+        meaning="total end float; above 0 the joint is cylindrical, at 0 revolute",
     )
-    tilt_deg: float | None = _key(None, -5, 5, "a fault for the model: the axis rolled about x")
-    axial_offset: float | None = _key(
-        None, -2, 2, "a fault for the model: the joint shifted along its axis"
+    tilt_deg: float | None = figure(
+        default=None,
+        low=-5,
+        high=5,
+        meaning="a fault for the model: the axis rolled about x",
+    )
+    axial_offset: float | None = figure(
+        default=None,
+        low=-2,
+        high=2,
+        meaning="a fault for the model: the joint shifted along its axis",
     )
 
 
 class Printing(Table):
     bed: tuple[BedSide, BedSide] = Field(
-        default=(220, 220), description="the printer's bed, as [x, y]"
+        default=(220, 220),
+        description="the printer's bed, as [x, y]",
     )
-    perimeters: int = _key(3, 1, 20, "walls round each outline")
-    infill: float = _key(0.2, 0, 1, "as a fraction")
-    layer_height: float = _key(0.2, 0.05, 0.35, "with a 0.4 nozzle")
-    solid_layers: int = _key(3, 1, 50, "at the top and at the bottom")
-    hole_compensation: float = _key(
-        0.1, 0, 0.6, "added to each hole's diameter in files for printing only"
+    perimeters: int = figure(default=3, low=1, high=20, meaning="walls round each outline")
+    infill: float = figure(default=0.2, low=0, high=1, meaning="as a fraction")
+    layer_height: float = figure(default=0.2, low=0.05, high=0.35, meaning="with a 0.4 nozzle")
+    solid_layers: int = figure(default=3, low=1, high=50, meaning="at the top and at the bottom")
+    hole_compensation: float = figure(
+        default=0.1,
+        low=0,
+        high=0.6,
+        meaning="added to each hole's diameter in files for printing only",
     )
 
 
 class Cutting(Table):
-    kerf: float = _key(
-        0.0, 0, 1, "the width that a laser or saw takes, allowed for in the links' DXF and SVG"
+    kerf: float = figure(
+        default=0.0,
+        low=0,
+        high=1,
+        meaning="the width that a laser or saw takes, allowed for in the links' DXF and SVG",
     )
 
 
 class Drive(Table):
     motor: StrictStr = Field(
-        default="n20-150", description=f"{', '.join(MOTORS)}, or the path of a motor file"
+        default="n20-150",
+        description=f"{', '.join(MOTORS)}, or the path of a motor file",
     )
-    rpm: float | None = _key(
-        None,
-        5,
-        200,
-        "the speed controller's target; by default 60, or two thirds of a slow motor's free speed",
+    rpm: float | None = figure(
+        default=None,
+        low=5,
+        high=200,
+        meaning=(
+            "the speed controller's target; "
+            "by default 60, or two thirds of a slow motor's free speed"
+        ),
     )
     pin_phases_deg: tuple[Degrees, ...] | None = Field(
         default=None,
@@ -107,38 +133,58 @@ class Drive(Table):
     )
     side_offset_deg: Degrees | None = Field(
         default=None,
-        description="the left crank's angle less the right's, at the start; by default half the even spacing",
+        description=(
+            "the left crank's angle less the right's, at the start; "
+            "by default half the even spacing"
+        ),
     )
 
 
 class Feet(Table):
-    radius: float = _key(5.0, 2, 30, "of the round foot")
+    radius: float = figure(default=5.0, low=2, high=30, meaning="of the round foot")
     contact: Annotated[str, _one_of(CONTACTS)] = Field(
-        default="sphere", description=f"the foot's shape in simulation: {', '.join(CONTACTS)}"
+        default="sphere",
+        description=f"the foot's shape in simulation: {', '.join(CONTACTS)}",
     )
     shoe: Annotated[str, _one_of(["none", *SHOE_TREADS])] = Field(
-        default="none", description=f"none, or a TPU shoe: {', '.join(SHOE_TREADS)}"
+        default="none",
+        description=f"none, or a TPU shoe: {', '.join(SHOE_TREADS)}",
     )
 
 
 class Load(Table):
-    battery_g: float = _key(50.0, 0, 2000, "battery and electronics, on the deck")
-    payload_g: float = _key(0.0, 0, 10000, "on top of the battery")
+    battery_g: float = figure(
+        default=50.0,
+        low=0,
+        high=2000,
+        meaning="battery and electronics, on the deck",
+    )
+    payload_g: float = figure(default=0.0, low=0, high=10000, meaning="on top of the battery")
 
 
 class Friction(Table):
-    ground: float = _key(0.8, 0.01, 2, "coefficient between foot and ground")
-    joint_torque_nm: float = _key(
-        0.001, 0, 0.1, "dry friction in each hinge; an assumption, not a measurement"
+    ground: float = figure(
+        default=0.8,
+        low=0.01,
+        high=2,
+        meaning="coefficient between foot and ground",
+    )
+    joint_torque_nm: float = figure(
+        default=0.001,
+        low=0,
+        high=0.1,
+        meaning="dry friction in each hinge; an assumption, not a measurement",
     )
 
 
 class DesignFile(Table):
     format: Annotated[StrictInt, BeforeValidator(_known_format)] = Field(
-        default=FORMAT, description="of this file; optional"
+        default=FORMAT,
+        description="of this file; optional",
     )
     linkage: StrictStr = Field(
-        default="jansen", description="a built-in linkage, or the path of a linkage file"
+        default="jansen",
+        description="a built-in linkage, or the path of a linkage file",
     )
     scale: float = Field(
         default=1.0,
@@ -148,12 +194,14 @@ class DesignFile(Table):
     )
     legs: StrictInt | None = Field(default=None, description="feet: 8, 12 or 16, on two cranks")
     material: StrictStr = Field(
-        default="pla", description=f"{', '.join(RIGID_PLASTICS)}, or the path of a plastic file"
+        default="pla",
+        description=f"{', '.join(RIGID_PLASTICS)}, or the path of a plastic file",
     )
     lengths: dict[str, Length] = Field(default={}, description="before scaling")
     links: Links = Links()
     joints: dict[str, JointFit] = Field(
-        default={}, description="one table a joint; [joints.default] sets them all"
+        default={},
+        description="one table a joint; [joints.default] sets them all",
     )
     print: Printing = Printing()
     cut: Cutting = Cutting()
