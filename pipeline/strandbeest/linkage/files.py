@@ -45,7 +45,7 @@ def _pin_faults(linkage: Linkage) -> Iterator[str]:
                 "along and left."
             )
         known.append(pin)
-    repeated = {pin for pin in known if known.count(pin) > 1}
+    repeated = [pin for pin in dict.fromkeys(known) if known.count(pin) > 1]
     for pin in repeated:
         yield f"pin {pin} is defined twice. {AXIS} is the crank axis and {CRANK_PIN} the crank pin."
     yield from _length_faults(linkage)
