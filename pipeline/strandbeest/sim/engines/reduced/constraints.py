@@ -9,11 +9,22 @@ from strandbeest.arrays import Floats
 from strandbeest.compiled import inlined
 from strandbeest.robot.actuators import motor_torque_range
 from strandbeest.robot.robot import Shoe
+from strandbeest.sim.engines.reduced import tables as t
 from strandbeest.sim.engines.reduced.ground import distance_to_ground
-from strandbeest.sim.engines.reduced.motion import ANGLE, POSITION, VELOCITY, table_place
+from strandbeest.sim.engines.reduced.motion import (
+    ANGLE,
+    CRANK_SPEED,
+    POSITION,
+    SPIN,
+    VELOCITY,
+    table_place,
+)
 from strandbeest.sim.engines.reduced.solver import (
     BRAKE,
+    CONTACT_ROWS,
     DRIVE_ROWS,
+    FIRST_CRANK,
+    FIRST_SPIN,
     HIGH,
     IMPULSE,
     LOW,
@@ -23,11 +34,13 @@ from strandbeest.sim.engines.reduced.solver import (
     TARGET,
     whiten,
 )
-from strandbeest.sim.engines.reduced.tables import FRICTION
 from strandbeest.sim.engines.reduced.vectors import (
+    UP,
     Axes,
+    Vector,
     cross,
     dot,
+    length,
     plus,
     read,
     to_body,
@@ -35,16 +48,39 @@ from strandbeest.sim.engines.reduced.vectors import (
     unit,
 )
 
-# A foot on the ground: nearly rigid, and chosen to turn as the MJCF does.
 BARE_FOOT = Shoe(stiffness=1.5e5, damping=40.0, travel=math.inf)
+"""A foot on the ground: nearly rigid, and chosen to turn as the MJCF does."""
 _GRIP_N_S_M = 2e3
-"""Against creep while a foot sticks. If it were endless, load shared among several feet would have no single answer."""
+"""Against creep while a foot sticks. If it were endless, load shared among several feet would have
+no single answer."""
+_SPARE_SPEED_M_S = 0.2
+"""Added to the fastest that a ball can close on the ground, in case it speeds up while it waits."""
+_SPIN_ARM_M = 0.3
+"""How far a ball is assumed to be from the base, for the speed that the base's spin gives it."""
+_MOST_WAITS_ON_TERRAIN = 4.0
+"""In steps. The ground is searched only as far as a ball can go in that time."""
+_MOST_WAITS_ON_THE_FLAT = 40.0
+"""In steps."""
+_LANDING_MARGIN_M_S = 0.02
+"""A ball gets its rows if it would land in this step, were it falling this much faster."""
+_NEARLY_FORWARD = (1.0, 1e-9, 0.0)
+"""Skewed, so that it has a part along the ground even when the normal points straight forward."""
 
 _torque_range = inlined(motor_torque_range)
 
 
 class Constants(NamedTuple):
-    """Of one run, in SI units."""
+    """Of one run, in SI units.
+
+    Attributes:
+        dt: The time step.
+        moment_y: The walker's first moment of mass to the left, which no crank changes.
+        friction: The feet's coefficient with the ground.
+        speed_gain: A motor's torque for each unit of speed that it is short of its target.
+        fastest_ball: The top speed of any foot or knee, at unit crank speed.
+        cell_x: A terrain cell's side along x, as `cell_y` is along y.
+        stiffness: Of each contact, as is `damping`.
+    """
 
     dt: float
     mass: float
@@ -55,7 +91,6 @@ class Constants(NamedTuple):
     free_speed: float
     speed_gain: float
     fastest_ball: float
-    """At unit crank speed."""
     cell_x: float
     cell_y: float
     stiffness: float
@@ -64,7 +99,7 @@ class Constants(NamedTuple):
 
 @inlined
 def drive_rows(
-    c: Constants,
+    run: Constants,
     now: Floats,
     factor: Floats,
     state: Floats,
@@ -74,98 +109,147 @@ def drive_rows(
 ) -> None:
     for side in range(DRIVE_ROWS):
         for k in range(SIZE):
-            rows[side, k] = k == 6 + side
-        terms[side, TARGET], terms[side, SOFTNESS] = targets[side], 1 / (c.speed_gain * c.dt)
-        terms[side, STEP] = 1 / (whiten(factor, rows, side) + terms[side, SOFTNESS])
-        least, most = _torque_range(c.stall_torque, c.free_speed, state[VELOCITY + 6 + side])
-        terms[side, LOW] = c.dt * least
-        terms[side, HIGH] = c.dt * most
-        terms[side, BRAKE] = c.dt * now[side, FRICTION]
+            rows[side, k] = k == FIRST_CRANK + side
+        terms[side, TARGET] = targets[side]
+        terms[side, SOFTNESS] = 1 / (run.speed_gain * run.dt)
+        squared_length = whiten(factor, rows, side)
+        terms[side, STEP] = 1 / (squared_length + terms[side, SOFTNESS])
+        speed = state[CRANK_SPEED + side]
+        least, most = _torque_range(run.stall_torque, run.free_speed, speed)
+        terms[side, LOW] = run.dt * least
+        terms[side, HIGH] = run.dt * most
+        terms[side, BRAKE] = run.dt * now[side, t.FRICTION]
 
 
 @inlined
 def contact_rows(
-    c: Constants, balls: Floats, facts: Floats, heights: Floats, factor: Floats, axes: Axes, state: Floats,
-    impulses: Floats, waits: np.ndarray, rows: Floats, terms: Floats, touching: np.ndarray, directions: Floats,
-) -> int:  # fmt: skip
-    """Returns the number of rows. For each, `touching` gets its ball and `directions` its direction in the world."""
-    velocity, spin, count = read(state, VELOCITY), read(state, VELOCITY + 3), DRIVE_ROWS
-    places = table_place(state[ANGLE]), table_place(state[ANGLE + 1])
-    # No ball closes on the ground faster than this, so one that is well clear can wait some steps.
-    stride = c.fastest_ball * max(abs(state[VELOCITY + 6]), abs(state[VELOCITY + 7]))
-    closing = c.dt * (
-        0.2 + stride + math.sqrt(dot(velocity, velocity)) + 0.3 * math.sqrt(dot(spin, spin))
-    )
+    run: Constants,
+    balls: Floats,
+    facts: Floats,
+    heights: Floats,
+    factor: Floats,
+    axes: Axes,
+    state: Floats,
+    impulses: Floats,
+    waits: np.ndarray,
+    rows: Floats,
+    terms: Floats,
+    touching: np.ndarray,
+    directions: Floats,
+) -> int:
+    """Add the rows of every ball that touches, and return the number of rows in all.
+
+    For each row, `touching` gets its ball and `directions` its direction in the world.
+    """
+    velocity = read(state, VELOCITY)
+    spin = read(state, SPIN)
+    left_place = table_place(state[ANGLE])
+    right_place = table_place(state[ANGLE + 1])
+    places = (left_place, right_place)
+    crank_speed = max(abs(state[CRANK_SPEED]), abs(state[CRANK_SPEED + 1]))
+    closing = _most_closing(run, velocity=velocity, spin=spin, crank_speed=crank_speed)
+    count = DRIVE_ROWS
     for ball in range(len(balls)):
         waits[ball] -= 1
         if waits[ball] > 0:
             continue
-        side, radius = int(facts[ball, 0]), facts[ball, 2]
-        centre = (
-            _between(balls, ball, places[side], 0),
-            facts[ball, 1],
-            _between(balls, ball, places[side], 1),
-        )
+
+        # Find its gap. A ball that is well clear can wait some steps.
+        side = int(facts[ball, t.BALL_SIDE])
+        radius = facts[ball, t.BALL_RADIUS]
+        x = _between(balls, ball, places[side], t.BALL_X)
+        y = facts[ball, t.BALL_Y]
+        z = _between(balls, ball, places[side], t.BALL_Z)
+        centre = (x, y, z)
         world = plus(read(state, POSITION), 1.0, to_world(axes, centre))
-        distance, up = world[2], (0.0, 0.0, 1.0)
+        distance = world[2]
+        up = UP
         if len(heights):
-            distance, up = distance_to_ground(
-                heights, c.cell_x, c.cell_y, world, radius + 4 * closing
-            )
+            reach = radius + _MOST_WAITS_ON_TERRAIN * closing
+            distance, up = distance_to_ground(heights, run.cell_x, run.cell_y, world, reach)
         gap = distance - radius
         if gap > closing:
-            waits[ball] = int(min(gap / closing, 4.0 if len(heights) else 40.0))
+            most_waits = _MOST_WAITS_ON_TERRAIN if len(heights) else _MOST_WAITS_ON_THE_FLAT
+            waits[ball] = int(min(gap / closing, most_waits))
             impulses[ball, 0] = impulses[ball, 1] = impulses[ball, 2] = 0.0
             continue
+
+        # How the touching point moves at unit crank speed: with the centre, and as the ball rolls.
         normal = to_body(axes, up)
         point = plus(centre, -radius, normal)
-        # How the touching point moves at unit crank speed: with the ball's centre, and as the ball rolls.
-        moving = (
-            _between(balls, ball, places[side], 2),
-            0.0,
-            _between(balls, ball, places[side], 3),
-        )
-        moving = plus(
-            moving, -radius * _between(balls, ball, places[side], 4), (normal[2], 0.0, -normal[0])
-        )
-        leaving = dot(
-            normal,
-            plus(plus(velocity, 1.0, cross(spin, point)), state[VELOCITY + 6 + side], moving),
-        )
-        if gap > 0 and not impulses[ball, 0] and gap + c.dt * (leaving - 0.02) > 0:
+        x_rate = _between(balls, ball, places[side], t.BALL_X_RATE)
+        z_rate = _between(balls, ball, places[side], t.BALL_Z_RATE)
+        rolling = -radius * _between(balls, ball, places[side], t.BALL_TURN_RATE)
+        tangent = (normal[2], 0.0, -normal[0])
+        moving = plus((x_rate, 0.0, z_rate), rolling, tangent)
+
+        # A ball in the air needs no rows until it is about to land.
+        with_base = plus(velocity, 1.0, cross(spin, point))
+        with_crank = plus(with_base, state[CRANK_SPEED + side], moving)
+        leaving = dot(normal, with_crank)
+        next_gap = gap + run.dt * (leaving - _LANDING_MARGIN_M_S)
+        if gap > 0 and not impulses[ball, 0] and next_gap > 0:
             continue
-        along = unit(plus((1.0, 1e-9, 0.0), -normal[0], normal))
-        for index, direction in enumerate((normal, along, cross(normal, along))):
+
+        along = unit(plus(_NEARLY_FORWARD, -normal[0], normal))
+        across = cross(normal, along)
+        for index, direction in enumerate((normal, along, across)):
             row = count + index
-            rows[row, 0], rows[row, 1], rows[row, 2] = direction
-            rows[row, 3], rows[row, 4], rows[row, 5] = cross(point, direction)
-            rows[row, 6 + side], rows[row, 7 - side] = dot(direction, moving), 0.0
-            directions[row, 0], directions[row, 1], directions[row, 2] = to_world(axes, direction)
-            terms[row, STEP], terms[row, IMPULSE], touching[row] = (
-                whiten(factor, rows, row),
-                impulses[ball, index],
-                ball,
-            )
-        _soften(c, terms, count, gap)
-        count += 3
+            _store_in_row(rows, row, 0, direction)
+            _store_in_row(rows, row, FIRST_SPIN, cross(point, direction))
+            other_side = 1 - side
+            rows[row, FIRST_CRANK + side] = dot(direction, moving)
+            rows[row, FIRST_CRANK + other_side] = 0.0
+            _store_in_row(directions, row, 0, to_world(axes, direction))
+            terms[row, STEP] = whiten(factor, rows, row)
+            terms[row, IMPULSE] = impulses[ball, index]
+            touching[row] = ball
+        _soften(run, terms, count, gap)
+        count += CONTACT_ROWS
     return count
 
 
 @inlined
-def _between(balls: Floats, ball: int, place: tuple[int, float], column: int) -> float:
-    row, share = place
-    return balls[ball, row, column] * (1 - share) + balls[ball, row + 1, column] * share
+def _most_closing(run: Constants, velocity: Vector, spin: Vector, crank_speed: float) -> float:
+    """No ball closes on the ground by more than this in a step."""
+    stride = run.fastest_ball * crank_speed
+    speed = _SPARE_SPEED_M_S + stride + length(velocity) + _SPIN_ARM_M * length(spin)
+    return run.dt * speed
 
 
 @inlined
-def _soften(c: Constants, terms: Floats, row: int, gap: float) -> None:
-    """Make a contact's three rows an implicit spring and damper. Their STEP comes in as the row's squared length."""
-    dt, resistance = c.dt, c.dt * c.stiffness + c.damping
-    terms[row, TARGET] = -gap / dt if gap > 0 else -gap * c.stiffness / resistance
+def _between(balls: Floats, ball: int, place: tuple[int, float], column: int) -> float:
+    """A ball's value at a `table_place`."""
+    row, share = place
+    before = balls[ball, row, column] * (1 - share)
+    after = balls[ball, row + 1, column] * share
+    return before + after
+
+
+@inlined
+def _store_in_row(table: Floats, row: int, start: int, vector: Vector) -> None:
+    x, y, z = vector
+    table[row, start] = x
+    table[row, start + 1] = y
+    table[row, start + 2] = z
+
+
+@inlined
+def _soften(run: Constants, terms: Floats, row: int, gap: float) -> None:
+    """Make a contact's three rows an implicit spring and damper.
+
+    Their STEP comes in as the row's squared length.
+    """
+    dt = run.dt
+    resistance = dt * run.stiffness + run.damping
+    terms[row, TARGET] = -gap / dt if gap > 0 else -gap * run.stiffness / resistance
     terms[row, SOFTNESS] = 1 / (dt * resistance)
     terms[row, STEP] = 1 / (terms[row, STEP] + terms[row, SOFTNESS])
     # One step size for both directions, or friction would not point against the sliding.
     creep = 1 / (dt * _GRIP_N_S_M)
-    step = 1 / (max(terms[row + 1, STEP], terms[row + 2, STEP]) + creep)
+    longer = max(terms[row + 1, STEP], terms[row + 2, STEP])
+    step = 1 / (longer + creep)
     for sliding in (row + 1, row + 2):
-        terms[sliding, TARGET], terms[sliding, SOFTNESS], terms[sliding, STEP] = 0.0, creep, step
+        terms[sliding, TARGET] = 0.0
+        terms[sliding, SOFTNESS] = creep
+        terms[sliding, STEP] = step

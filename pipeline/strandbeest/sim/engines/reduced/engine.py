@@ -48,7 +48,9 @@ class ReducedEngine(Engine):
 
     def _reset(self) -> None:
         self.coordinates = np.zeros(STATE_SIZE)
-        self.coordinates[:ANGLE] = np.concatenate(start_pose(self.robot, self.terrain))
+        position, quaternion = start_pose(self.robot, self.terrain)
+        self.coordinates[:QUATERNION] = position
+        self.coordinates[QUATERNION:ANGLE] = quaternion
         self._impulses = np.zeros((len(self.tables.balls) + DRIVE_ROWS, 3))
 
     def _record(self, commands: Floats, steps_each: int) -> Samples:
@@ -56,16 +58,16 @@ class ReducedEngine(Engine):
         records = np.zeros((len(commands), FORCES + 3 * tables.feet))
         started = time.process_time()
         step_through(
-            self._constants,
-            tables.sides,
-            tables.balls,
-            tables.ball_facts,
-            self._heights,
-            self.coordinates,
-            self._impulses,
-            commands,
-            steps_each,
-            records,
+            run=self._constants,
+            sides=tables.sides,
+            balls=tables.balls,
+            facts=tables.ball_facts,
+            heights=self._heights,
+            state=self.coordinates,
+            impulses=self._impulses,
+            targets=commands,
+            steps_each=steps_each,
+            records=records,
         )
         self.stepping_cpu_s += time.process_time() - started
         angles = records[:, ANGLE:TORQUES]
@@ -83,6 +85,7 @@ class ReducedEngine(Engine):
         """All are floats, since another type would be compiled afresh."""
         robot = self.robot
         motor = robot.motors[0]
+        foot_link = robot.body(robot.feet[0].body)
         contact = robot.shoe or BARE_FOOT
         cell_x, cell_y = self.terrain.cell if self.terrain else (1, 1)
         return Constants(
@@ -90,7 +93,7 @@ class ReducedEngine(Engine):
             mass=float(self.tables.mass),
             moment_y=float(self.tables.moment_y),
             gravity=GRAVITY,
-            friction=float(robot.body(robot.feet[0].body).friction),
+            friction=float(foot_link.friction),
             stall_torque=float(motor.stall_torque),
             free_speed=float(motor.free_speed),
             speed_gain=float(motor.speed_gain),
@@ -105,21 +108,29 @@ class ReducedEngine(Engine):
         """The joints that a motor moves, and their angles as (joint, step of that motor)."""
         names = [name for name, mover in self._cycle.motors.items() if mover == motor]
         columns = [self.robot.joint_columns[name] for name in names]
-        return columns, np.array([self._cycle.angles[name] for name in names])
+        angles = [self._cycle.angles[name] for name in names]
+        return columns, np.array(angles)
 
     def _joint_positions(self, motor_angles: Floats) -> Floats:
         positions = np.zeros((len(self.robot.joints), len(motor_angles)))
+        steps = motor_angles.T * (ANGLES / (2 * np.pi))
         # A run that has diverged is refused later, by its base's position.
-        steps = np.nan_to_num(motor_angles.T * (ANGLES / (2 * np.pi)), posinf=0, neginf=0)
+        steps = np.nan_to_num(steps, posinf=0, neginf=0)
         for (columns, table), step in zip(self._joint_tables, steps, strict=True):
-            turns, within = np.divmod(step, ANGLES)
-            row = np.minimum(within.astype(int), ANGLES - 1)
-            angles = np.diff(table).take(row, axis=1)
-            angles *= within - row
-            angles += table.take(row, axis=1)
-            angles += table[:, -1:] * turns
-            positions[columns] = angles
+            positions[columns] = _joint_angles(table, step)
         return positions.T
+
+
+def _joint_angles(table: Floats, steps: Floats) -> Floats:
+    """Interpolate a (joint, step) table of one turn, at steps that may lie in any turn."""
+    turns, within = np.divmod(steps, ANGLES)
+    before = np.minimum(within.astype(int), ANGLES - 1)
+    angles = np.diff(table).take(before, axis=1)
+    angles *= within - before
+    angles += table.take(before, axis=1)
+    gain_per_turn = table[:, -1:]
+    angles += gain_per_turn * turns
+    return angles
 
 
 def _usable_cycle(robot: Robot) -> Cycle:
@@ -127,7 +138,7 @@ def _usable_cycle(robot: Robot) -> Cycle:
     if robot.cycle is None or len(robot.actuators) != DRIVE_ROWS:
         cause = "The reduced engine needs a robot whose two motors decide its whole pose. "
         raise InputError(cause, *use_mujoco, ".")
-    for role in robot.cycle.misaligned:
+    for role in robot.cycle.misaligned:  # the first is enough to refuse it
         cause = f"joints.{role} is misaligned, and the reduced engine takes every joint as true. "
         raise InputError(cause, *use_mujoco, ", or set its tilt_deg and axial_offset to 0.")
     return robot.cycle
