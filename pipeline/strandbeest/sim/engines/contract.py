@@ -13,6 +13,7 @@ from strandbeest.sim.rollout import Samples
 from strandbeest.sim.terrain.grid import Terrain
 
 SMALLEST_STEP_S = 5e-5
+"""That any engine accepts."""
 
 
 class Engine(ABC):
@@ -42,15 +43,12 @@ class Engine(ABC):
     def checked_step(cls, step_s: float | None) -> float:
         if step_s is None:
             return cls.usual_step_s
-        if not SMALLEST_STEP_S <= step_s <= cls.largest_step_s:
-            cause = (
-                "is too large to be stable" if step_s > cls.largest_step_s else "is out of range"
-            )
-            limits = f"from {SMALLEST_STEP_S:g} to {cls.largest_step_s:g} s"
-            raise ArgumentError.of(
-                "step_s", step_s, f"{cause}. In {cls.name} it should be {limits}."
-            )
-        return step_s
+        if SMALLEST_STEP_S <= step_s <= cls.largest_step_s:
+            return step_s
+        is_too_large = step_s > cls.largest_step_s
+        cause = "is too large to be stable" if is_too_large else "is out of range"
+        limits = f"from {SMALLEST_STEP_S:g} to {cls.largest_step_s:g} s"
+        raise ArgumentError.of("step_s", step_s, f"{cause}. In {cls.name} it should be {limits}.")
 
     def reset(self) -> None:
         """Stand the robot at rest in the middle of the ground, with every joint at 0."""
@@ -73,7 +71,8 @@ class Engine(ABC):
         """
         targets = np.array(commands, dtype=float, order="C")
         count = len(self.robot.actuators)
-        if targets.shape[1:] != (count,) or not len(targets) or not np.isfinite(targets).all():
+        is_table = targets.shape[1:] == (count,) and len(targets) > 0
+        if not is_table or not np.isfinite(targets).all():
             raise InputError(f"Each command should be {count} finite numbers, one an actuator.")
         if steps_each < 1:
             raise ArgumentError.of("steps_each", steps_each, "should be 1 or more.")
@@ -81,7 +80,8 @@ class Engine(ABC):
 
     def state(self) -> Samples:
         """One sample of where things stand. No time passes, so its forces are 0."""
-        return self._record(np.zeros((1, len(self.robot.actuators))), steps_each=0)
+        no_command = np.zeros((1, len(self.robot.actuators)))
+        return self._record(no_command, steps_each=0)
 
     def close(self) -> None:  # noqa: B027 (most engines hold nothing)
         """Let go of whatever it holds."""

@@ -23,27 +23,36 @@ _GROUND_DEPTH_M = 0.05
 _LEAST_RELIEF_M = 1e-9
 """MuJoCo refuses a height field with none."""
 
+# The free joint of the base comes first in `qpos`.
+_BASE_POSITION = slice(0, 3)
+_BASE_QUATERNION = slice(3, 7)
+
 
 def mujoco_model(robot: Robot, terrain: Terrain | None = None) -> mujoco.MjSpec:
     """Without the visuals, which take no part in the physics."""
     bare = robot.without_visuals()
     spec = mujoco.MjSpec.from_string(mjcf(bare), assets=mesh_files(bare))
     if terrain:
-        rows, columns = terrain.heights.shape
-        relief = max(terrain.relief, _LEAST_RELIEF_M)
-        spec.add_hfield(
-            name="terrain",
-            nrow=rows,
-            ncol=columns,
-            size=[terrain.size_x / 2, terrain.size_y / 2, relief, _GROUND_DEPTH_M],
-            userdata=terrain.heights.ravel(),
-        )
-        ground = spec.geom("ground")
-        ground.type = mujoco.mjtGeom.mjGEOM_HFIELD
-        ground.hfieldname = "terrain"
+        _shape_ground(spec, terrain)
     base = spec.body(robot.bodies[0].name)
     base.pos, base.quat = start_pose(robot, terrain)
     return spec
+
+
+def _shape_ground(spec: mujoco.MjSpec, terrain: Terrain) -> None:
+    """Turn the model's flat floor into a height field."""
+    rows, columns = terrain.heights.shape
+    relief = max(terrain.relief, _LEAST_RELIEF_M)
+    spec.add_hfield(
+        name="terrain",
+        nrow=rows,
+        ncol=columns,
+        size=[terrain.size_x / 2, terrain.size_y / 2, relief, _GROUND_DEPTH_M],
+        userdata=terrain.heights.ravel(),
+    )
+    ground = spec.geom("ground")
+    ground.type = mujoco.mjtGeom.mjGEOM_HFIELD
+    ground.hfieldname = "terrain"
 
 
 class MujocoEngine(Engine):
@@ -55,14 +64,24 @@ class MujocoEngine(Engine):
         self, robot: Robot, terrain: Terrain | None = None, step_s: float | None = None
     ) -> None:
         super().__init__(robot, terrain, step_s)
-        model = self.model = mujoco_model(robot, terrain).compile()
-        model.opt.timestep = self.step_s
-        self.data = mujoco.MjData(model)
-        self._joints = [model.joint(joint.name).qposadr[0] for joint in robot.joints]
-        self._torques = [model.sensor(f"{each.name}_torque").adr[0] for each in robot.actuators]
-        forces = [model.sensor(f"{foot.name}_ground_force").adr[0] for foot in robot.feet]
-        self._foot_forces = np.array(forces)[:, None] + np.arange(3)
+        self.model = mujoco_model(robot, terrain).compile()
+        self.model.opt.timestep = self.step_s
+        self.data = mujoco.MjData(self.model)
+        self._joint_columns = [self._joint_column(joint.name) for joint in robot.joints]
+        self._torque_columns = [
+            self._sensor_column(f"{actuator.name}_torque") for actuator in robot.actuators
+        ]
+        force_starts = [self._sensor_column(f"{foot.name}_ground_force") for foot in robot.feet]
+        self._force_columns = np.add.outer(force_starts, np.arange(3))
         self.reset()
+
+    def _joint_column(self, name: str) -> int:
+        """Where a joint is in `qpos`."""
+        return self.model.joint(name).qposadr[0]
+
+    def _sensor_column(self, name: str) -> int:
+        """Where a sensor starts in `sensordata`."""
+        return self.model.sensor(name).adr[0]
 
     def _reset(self) -> None:
         mujoco.mj_resetData(self.model, self.data)
@@ -75,18 +94,18 @@ class MujocoEngine(Engine):
         closing = np.zeros((count, 3 * len(self.robot.closures)))
         started = time.process_time()
         with _QUIET.stepping():
-            self._fill(commands, steps_each, poses, sensed, closing)
+            self._fill(commands, steps_each, poses=poses, sensed=sensed, closing=closing)
         self.stepping_cpu_s += time.process_time() - started
         self._require_no_warning()
         sensed /= max(1, steps_each)
         closing /= max(1, steps_each)
-        joints = poses[:, self._joints]
+        joints = poses[:, self._joint_columns]
         return Samples(
-            base_position=poses[:, :3],
-            base_quaternion=poses[:, 3:7],
+            base_position=poses[:, _BASE_POSITION],
+            base_quaternion=poses[:, _BASE_QUATERNION],
             motor_angle=joints[:, self.robot.actuator_columns],
-            motor_torque=sensed[:, self._torques],
-            foot_force=sensed[:, self._foot_forces],
+            motor_torque=sensed[:, self._torque_columns],
+            foot_force=sensed[:, self._force_columns],
             joint_position=joints,
             closure_force=closing.reshape(count, -1, 3),
         )
@@ -113,8 +132,9 @@ class MujocoEngine(Engine):
 
     def _require_no_warning(self) -> None:
         """Each `MjData` counts its own, so one engine never reports another's."""
-        for number in np.flatnonzero(self.data.warning.number):
-            cause = mujoco.mju_warningText(int(number), self.data.warning[number].lastinfo)
+        warnings = self.data.warning
+        for number in np.flatnonzero(warnings.number):
+            cause = mujoco.mju_warningText(int(number), warnings[number].lastinfo)
             raise DivergedError.after(self.data.time, self.name, cause.rstrip("."))
 
 

@@ -13,7 +13,7 @@ from strandbeest.robot.formats.writers import mesh_files, urdf
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.bullet.library import pybullet
 from strandbeest.sim.engines.bullet.load import has_square_friction, load_quietly
-from strandbeest.sim.engines.bullet.walker import PybulletWalker
+from strandbeest.sim.engines.bullet.walker import BASE_LINK, PybulletWalker
 from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.terrain.grid import Terrain
@@ -24,36 +24,53 @@ _HEADINGS = (0, np.pi / 4)
 the walker, and met squarely it resists turning too much. So the walker meets it side on and corner
 on by turns: that is symmetric, and nearly a circle."""
 
+# Where things are in PyBullet's tuples.
+_CONTACT_LINK = 3
+_CONTACT_POINT = 5
+_CONTACT_FORCES = slice(7, 14)
+_LINK_FRAME = slice(4, 6)
+
 
 def add_ground(client: int, terrain: Terrain | None) -> int:
-    if terrain is None:
-        plane = pybullet.createCollisionShape(pybullet.GEOM_PLANE, physicsClientId=client)
-        ground = pybullet.createMultiBody(0, plane, physicsClientId=client)
-    else:
-        # PyBullet cuts its cells along the other diagonal, so the grid goes in a quarter turn
-        # round and is turned back.
-        heights = np.rot90(terrain.heights)
-        cell_x, cell_y = terrain.cell
-        shape = pybullet.createCollisionShape(
-            pybullet.GEOM_HEIGHTFIELD,
-            meshScale=(cell_y, cell_x, 1),
-            heightfieldData=heights.ravel().tolist(),
-            numHeightfieldRows=heights.shape[1],
-            numHeightfieldColumns=heights.shape[0],
-            physicsClientId=client,
-        )
-        ground = pybullet.createMultiBody(
-            0,
-            shape,
-            basePosition=(0, 0, terrain.relief / 2),
-            baseOrientation=pybullet.getQuaternionFromEuler((0, 0, np.pi / 2)),
-            physicsClientId=client,
-        )
-    # The two coefficients of a contact multiply.
+    ground = _add_plane(client) if terrain is None else _add_height_field(client, terrain)
     pybullet.changeDynamics(
-        ground, -1, lateralFriction=1, collisionMargin=0, physicsClientId=client
+        ground,
+        BASE_LINK,
+        lateralFriction=1,  # the two coefficients of a contact multiply
+        collisionMargin=0,
+        physicsClientId=client,
     )
     return ground
+
+
+def _add_plane(client: int) -> int:
+    shape = pybullet.createCollisionShape(pybullet.GEOM_PLANE, physicsClientId=client)
+    return pybullet.createMultiBody(
+        baseMass=0, baseCollisionShapeIndex=shape, physicsClientId=client
+    )
+
+
+def _add_height_field(client: int, terrain: Terrain) -> int:
+    # PyBullet cuts its cells along the other diagonal, so the grid goes in a quarter turn round
+    # and is turned back.
+    heights = np.rot90(terrain.heights)
+    turn_back = pybullet.getQuaternionFromEuler((0, 0, np.pi / 2))
+    cell_x, cell_y = terrain.cell
+    shape = pybullet.createCollisionShape(
+        pybullet.GEOM_HEIGHTFIELD,
+        meshScale=(cell_y, cell_x, 1),
+        heightfieldData=heights.ravel().tolist(),
+        numHeightfieldRows=heights.shape[1],
+        numHeightfieldColumns=heights.shape[0],
+        physicsClientId=client,
+    )
+    return pybullet.createMultiBody(
+        baseMass=0,
+        baseCollisionShapeIndex=shape,
+        basePosition=(0, 0, terrain.relief / 2),
+        baseOrientation=turn_back,
+        physicsClientId=client,
+    )
 
 
 class PybulletEngine(Engine):
@@ -91,7 +108,8 @@ class PybulletEngine(Engine):
         self._ground = add_ground(self._client, self.terrain)
         self.walker, self.notes = self._load()
         position, quaternion = start_pose(self.robot, self.terrain)
-        self.walker.place(position, np.roll(quaternion, -1))
+        scalar_last = np.roll(quaternion, -1)
+        self.walker.place(position, scalar_last)
         self._turns_world = has_square_friction(self.walker.robot)
         self._headings = cycle(_HEADINGS)
         self._true_from_simulated = Rotation.identity()
@@ -100,16 +118,19 @@ class PybulletEngine(Engine):
         self._columns = [loaded.get(joint.name, -1) for joint in self.robot.joints]
         self._feet: dict[int, list[int]] = {}
         for index, foot in enumerate(self.robot.feet):
-            self._feet.setdefault(self.walker.links[foot.body], []).append(index)
+            link = self.walker.links[foot.body]
+            self._feet.setdefault(link, []).append(index)
 
     def _load(self) -> tuple[PybulletWalker, list[str]]:
         if self._urdf_path:
-            return load_quietly(self._urdf_path, self._client, step_s=self.step_s, visuals=False)
+            return self._load_file(self._urdf_path)
         bare = self.robot.without_visuals()
-        with scratch_folder({"robot.urdf": urdf(bare).encode(), **mesh_files(bare)}) as folder:
-            return load_quietly(
-                folder / "robot.urdf", self._client, step_s=self.step_s, visuals=False
-            )
+        files = {"robot.urdf": urdf(bare).encode(), **mesh_files(bare)}
+        with scratch_folder(files) as folder:
+            return self._load_file(folder / "robot.urdf")
+
+    def _load_file(self, path: Path) -> tuple[PybulletWalker, list[str]]:
+        return load_quietly(path, self._client, step_s=self.step_s, visuals=False)
 
     def _record(self, commands: Floats, steps_each: int) -> Samples:
         walker = self.walker
@@ -136,10 +157,11 @@ class PybulletEngine(Engine):
 
         to_true = Rotation.concatenate(turns) if self._turns_world else Rotation.identity(count)
         forces = forces @ to_true.as_matrix().swapaxes(1, 2)
+        rotations = to_true * Rotation.from_quat(quaternions)
         joints = joints[:, self._columns]
         return Samples(
             base_position=to_true.apply(positions),
-            base_quaternion=(to_true * Rotation.from_quat(quaternions)).as_quat(scalar_first=True),
+            base_quaternion=rotations.as_quat(scalar_first=True),
             motor_angle=joints[:, self.robot.actuator_columns],
             motor_torque=torques,
             foot_force=forces[:, :feet],
@@ -151,13 +173,16 @@ class PybulletEngine(Engine):
         """On each foot's link from the ground, and on the first body of each closure."""
         feet = len(self.robot.feet)
         forces = np.zeros((feet + len(self.robot.closures), 3))
-        for contact in pybullet.getContactPoints(self.walker.body, self._ground, **self._on):
-            link = contact[3]
-            normal, _, pressing, first, along_first, second, along_second = contact[7:14]
+        contacts = pybullet.getContactPoints(self.walker.body, self._ground, **self._on)
+        for contact in contacts:
+            link = contact[_CONTACT_LINK]
+            normal, _, pressing, first, along_first, second, along_second = contact[_CONTACT_FORCES]
             if link in self._feet and pressing:
-                force = np.dot((pressing, first, second), (normal, along_first, along_second))
-                forces[self._foot_at(link, point=contact[5])] += force
-        for row, closure in enumerate(self.robot.closures, feet):
+                sizes = (pressing, first, second)
+                directions = (normal, along_first, along_second)
+                foot = self._foot_at(link, point=contact[_CONTACT_POINT])
+                forces[foot] += np.dot(sizes, directions)
+        for row, closure in enumerate(self.robot.closures, start=feet):
             if closure.name in self.walker.constraints:
                 constraint = self.walker.constraints[closure.name]
                 forces[row] -= pybullet.getConstraintState(constraint, **self._on)
@@ -168,19 +193,31 @@ class PybulletEngine(Engine):
         feet = self._feet[link]
         if len(feet) == 1:
             return feet[0]
-        position, quaternion = pybullet.getLinkState(self.walker.body, link, **self._on)[4:6]
-        in_link = Rotation.from_quat(quaternion).inv().apply(np.subtract(point, position))
-        distances = [np.linalg.norm(self.robot.feet[index].centre - in_link) for index in feet]
+        state = pybullet.getLinkState(self.walker.body, link, **self._on)
+        position, quaternion = state[_LINK_FRAME]
+        link_from_world = Rotation.from_quat(quaternion).inv()
+        in_link = link_from_world.apply(np.subtract(point, position))
+        centres = [self.robot.feet[index].centre for index in feet]
+        distances = [np.linalg.norm(centre - in_link) for centre in centres]
         return feet[int(np.argmin(distances))]
 
     def _turn_world(self, heading: float) -> None:
         """Turn the ground and the walker together, until the walker has this heading."""
-        yaw = pybullet.getEulerFromQuaternion(self.walker.base_pose()[1])[2]
+        _, quaternion = self.walker.base_pose()
+        _, _, yaw = pybullet.getEulerFromQuaternion(quaternion)
         turn = Rotation.from_euler("z", heading - yaw)
-        velocities = turn.apply(pybullet.getBaseVelocity(self.walker.body, **self._on))
-        for body in (self._ground, self.walker.body):
-            position, quaternion = pybullet.getBasePositionAndOrientation(body, **self._on)
-            turned = (turn * Rotation.from_quat(quaternion)).as_quat()
-            pybullet.resetBasePositionAndOrientation(body, turn.apply(position), turned, **self._on)
-        pybullet.resetBaseVelocity(self.walker.body, *velocities, **self._on)
+        velocities = pybullet.getBaseVelocity(self.walker.body, **self._on)
+        linear, angular = turn.apply(velocities)
+        self._turn_body(self._ground, turn)
+        self._turn_body(self.walker.body, turn)
+        pybullet.resetBaseVelocity(
+            self.walker.body, linearVelocity=linear, angularVelocity=angular, **self._on
+        )
         self._true_from_simulated = self._true_from_simulated * turn.inv()
+
+    def _turn_body(self, body: int, turn: Rotation) -> None:
+        """About the world's origin."""
+        position, quaternion = pybullet.getBasePositionAndOrientation(body, **self._on)
+        moved = turn.apply(position)
+        turned = turn * Rotation.from_quat(quaternion)
+        pybullet.resetBasePositionAndOrientation(body, moved, turned.as_quat(), **self._on)

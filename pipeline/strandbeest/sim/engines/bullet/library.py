@@ -1,6 +1,8 @@
 """Importing PyBullet: quietly, or with the line that installs it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from strandbeest.errors import SetupError
@@ -13,12 +15,18 @@ _STDERR = 2
 if not has_pybullet():
     raise SetupError(f"PyBullet is not installed. {HOW_TO_INSTALL}")
 
-# It prints its build date from C.
-_saved = os.dup(_STDERR)
-with Path(os.devnull).open("wb") as _nowhere:
-    os.dup2(_nowhere.fileno(), _STDERR)
-try:
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    saved = os.dup(_STDERR)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), _STDERR)
+    try:
+        yield
+    finally:
+        os.dup2(saved, _STDERR)
+        os.close(saved)
+
+
+with _without_stderr():  # it prints its build date from C
     import pybullet
-finally:
-    os.dup2(_saved, _STDERR)
-    os.close(_saved)

@@ -23,8 +23,13 @@ from strandbeest.sim.rollout import GRAVITY
 _HULL_MARGIN_M = 0.001
 """PyBullet grows every hull by this, and it cannot be cut."""
 _THINNEST_HULL_M = 1e-4
+"""A shrunken hull keeps this thickness, so that it is still a solid."""
 _ITERATIONS_PER_MASS_RATIO = 0.4
-_ITERATION_RANGE = (50, 500)
+"""The solver's passes, for each time that the lightest foot's mass goes into the robot's."""
+_LEAST_ITERATIONS = 50
+_MOST_ITERATIONS = 500
+_ERROR_REDUCTION = 0.9
+"""The share of a loop's gap that the solver sets out to close in each step."""
 
 
 @checked_types
@@ -44,7 +49,7 @@ def load_pybullet(
         urdf_path: A build's `model/robot.urdf`, with its meshes beside it.
         client: What `pybullet.connect` returned.
         position: Where its feet stand, in m.
-        step_s: The world's time step.
+        step_s: The world's time step, in seconds.
         visuals: Whether to load the parts' meshes, which only pictures need.
 
     Returns:
@@ -52,6 +57,10 @@ def load_pybullet(
 
     Raises:
         InputError: The client is not connected, or the model is damaged or too large for PyBullet.
+        SetupError: PyBullet is not installed.
+
+    Warns:
+        SlidesMergedWarning: The model fits PyBullet only without its axial play.
     """
     walker, notes = load_quietly(Path(urdf_path), client, position, step_s=step_s, visuals=visuals)
     for note in notes:
@@ -70,28 +79,43 @@ def load_quietly(
         )
     path = path.resolve()
     whole = read_urdf(path)
-    for mesh in whole.meshes_used:
-        if not (path.parent / "meshes" / f"{mesh}.obj").is_file():
-            raise InputError(
-                f"{path} needs meshes/{mesh}.obj beside it. Copy the whole model folder."
-            )
+    _require_meshes(whole, path)
     robot, notes = _within_limits(whole)
     _set_up_world(robot, client, step_s)
     flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
     if not visuals:
         flags |= pybullet.URDF_IGNORE_VISUAL_SHAPES
     start = np.add(position, (0, 0, robot.standing_height))
-    hulls = {shape.mesh for body in robot.bodies for shape in body.colliders if shape.mesh}
+    hulls = _hull_names(robot)
     with tempfile.TemporaryDirectory() as folder:
         if robot is not whole or hulls:
-            path = _rewritten(robot, path.parent / "meshes", hulls, Path(folder))
+            path = _rewritten(
+                robot, meshes=path.parent / "meshes", hulls=hulls, folder=Path(folder)
+            )
         body = pybullet.loadURDF(str(path), start, flags=flags, physicsClientId=client)
-    return PybulletWalker(robot, body, client, step_s), notes
+    return PybulletWalker(robot, body=body, client=client, step_s=step_s), notes
 
 
 def has_square_friction(robot: Robot) -> bool:
-    """On a light foot at the end of loops, PyBullet's cone misdirects friction: turns fall short."""
+    """The cone misdirects friction on a light foot at the end of loops: turns fall short."""
     return bool(robot.closures)
+
+
+def _require_meshes(robot: Robot, path: Path) -> None:
+    for mesh in robot.meshes_used:
+        file = path.parent / "meshes" / f"{mesh}.obj"
+        if not file.is_file():
+            raise InputError(
+                f"{path} needs meshes/{mesh}.obj beside it. Copy the whole model folder."
+            )
+
+
+def _hull_names(robot: Robot) -> set[str]:
+    """The meshes that are used as colliders."""
+    names: set[str] = set()
+    for body in robot.bodies:
+        names.update(shape.mesh for shape in body.colliders if shape.mesh)
+    return names
 
 
 def _within_limits(robot: Robot) -> tuple[Robot, list[str]]:
@@ -122,7 +146,7 @@ def _set_up_world(robot: Robot, client: int, step_s: float) -> None:
         pybullet.setPhysicsEngineParameter(
             numSolverIterations=_iterations(robot),
             numNonContactInnerIterations=2,  # there and back: one way favours a side, and it veers
-            erp=0.9,
+            erp=_ERROR_REDUCTION,
             solverResidualThreshold=0,  # the default stops long before such light links settle
             physicsClientId=client,
         )
@@ -131,17 +155,19 @@ def _set_up_world(robot: Robot, client: int, step_s: float) -> None:
 def _iterations(robot: Robot) -> int:
     """Each pass hands only about a foot's own mass of the load on through the loops."""
     lightest_foot = min(robot.body(foot.body).inertia.mass for foot in robot.feet)
-    return int(np.clip(_ITERATIONS_PER_MASS_RATIO * robot.mass / lightest_foot, *_ITERATION_RANGE))
+    wanted = _ITERATIONS_PER_MASS_RATIO * robot.mass / lightest_foot
+    return int(np.clip(wanted, _LEAST_ITERATIONS, _MOST_ITERATIONS))
 
 
 def _rewritten(robot: Robot, meshes: Path, hulls: set[str], folder: Path) -> Path:
     """A copy to load, in which each hull is smaller by the margin that PyBullet adds."""
     text = urdf(robot, meshes.as_posix())
     for name in hulls:
-        _shrink_hull(meshes / f"{name}.obj", folder / f"{name}.obj")
+        _shrink_hull(source=meshes / f"{name}.obj", copy=folder / f"{name}.obj")
         text = re.sub(f'filename="[^"]*/{name}.obj"', f'filename="{name}.obj"', text)
-    (folder / "robot.urdf").write_text(text, encoding="utf-8")
-    return folder / "robot.urdf"
+    path = folder / "robot.urdf"
+    path.write_text(text, encoding="utf-8")
+    return path
 
 
 def _shrink_hull(source: Path, copy: Path) -> None:
@@ -149,7 +175,12 @@ def _shrink_hull(source: Path, copy: Path) -> None:
     import trimesh
 
     corners = trimesh.load_mesh(source).vertices
-    outline = shapely.MultiPoint(corners[:, :2]).convex_hull.buffer(-_HULL_MARGIN_M)
-    half = max(corners[:, 2].max() - _HULL_MARGIN_M, _THINNEST_HULL_M / 2)
-    points = [(x, y, z) for x, y in shapely.get_coordinates(outline) for z in (-half, half)]
+    outline = shapely.MultiPoint(corners[:, :2]).convex_hull
+    shrunken = outline.buffer(-_HULL_MARGIN_M)
+    top = corners[:, 2].max()
+    half_thickness = max(top - _HULL_MARGIN_M, _THINNEST_HULL_M / 2)
+    points = []
+    for x, y in shapely.get_coordinates(shrunken):
+        points.append((x, y, -half_thickness))
+        points.append((x, y, half_thickness))
     trimesh.convex.convex_hull(points).export(copy)
