@@ -5,36 +5,47 @@ from collections.abc import Mapping
 import numpy as np
 
 from strandbeest.arrays import Floats
-from strandbeest.robot.robot import Robot
+from strandbeest.robot.robot import Foot, Robot
 from strandbeest.sim.rollout import GRAVITY, Rollout
+
+_STRAIGHT_UP = np.array([[0.0, 0.0, 1.0]])
 
 
 def pin_forces(rollout: Rollout) -> dict[str, Floats]:
     """For every hinge, the (sample, 3) world force on its second body from its first.
 
-    The engine gives the forces in the loop closures. Newton's law for each branch of the tree gives the rest.
+    The engine gives the forces in the loop closures. Newton's law for each branch of the tree
+    gives the rest.
     """
-    robot, samples, poses = rollout.robot, rollout.samples, rollout.poses
+    robot = rollout.robot
+    samples = rollout.samples
     assert samples.closure_force is not None
-    needed = {}
-    for body in robot.bodies:
-        velocity = np.gradient(
-            poses[body.name].point(body.inertia.centre), rollout.interval, axis=0
-        )
-        acceleration = np.diff(velocity, axis=0, prepend=velocity[:1]) / rollout.interval
-        needed[body.name] = body.inertia.mass * np.add(acceleration, (0, 0, GRAVITY))
+    needed = _forces_to_move(rollout)
     for index, foot in enumerate(robot.feet):
         needed[foot.body] -= samples.foot_force[:, index]
     forces = {}
     for index, closure in enumerate(robot.closures):
-        forces[closure.name] = -samples.closure_force[:, index]
-        needed[closure.first] += forces[closure.name]
-        needed[closure.second] -= forces[closure.name]
+        on_second = -samples.closure_force[:, index]
+        forces[closure.name] = on_second
+        needed[closure.first] += on_second
+        needed[closure.second] -= on_second
     for joint in reversed(robot.joints):
         needed[joint.parent] += needed[joint.child]
         if joint.kind == "hinge":
             forces[joint.name] = needed[joint.child]
     return dict(sorted(forces.items()))
+
+
+def _forces_to_move(rollout: Rollout) -> dict[str, Floats]:
+    """The (sample, 3) force that each body needs to move as it did, against gravity."""
+    forces = {}
+    for body in rollout.robot.bodies:
+        centre = rollout.poses[body.name].point(body.inertia.centre)
+        velocity = np.gradient(centre, rollout.interval, axis=0)
+        change = np.diff(velocity, axis=0, prepend=velocity[:1])
+        acceleration = change / rollout.interval
+        forces[body.name] = body.inertia.mass * np.add(acceleration, (0, 0, GRAVITY))
+    return forces
 
 
 def peaks_by_role(robot: Robot, peaks_n: Mapping[str, float]) -> dict[str, float]:
@@ -46,46 +57,64 @@ def peaks_by_role(robot: Robot, peaks_n: Mapping[str, float]) -> dict[str, float
 
 
 def foot_slides(rollout: Rollout) -> Floats:
-    """(foot, interval): how far the lowest point of each foot moves over the ground. Rolling does not count."""
-    slid = []
+    """(foot, interval): how far the lowest point of each foot moves over the ground.
+
+    Rolling does not count.
+    """
+    slides = []
     for foot in rollout.robot.feet:
-        pose = rollout.poses[foot.body]
-        centre = pose.point(foot.centre)
+        centre = _centre_of(rollout, foot)
         up = _upward(rollout, centre[1:])
-        turned = pose.rotation[1:] @ pose.rotation[:-1].transpose(0, 2, 1)
-        spin = (turned - turned.transpose(0, 2, 1))[:, [2, 0, 1], [1, 2, 0]] / 2
-        slid.append(
-            np.linalg.norm(
-                np.cross(np.diff(centre, axis=0) - foot.radius * np.cross(spin, up), up), axis=1
-            )
-        )
-    return np.array(slid)
+        turn = _small_turns(rollout.poses[foot.body].rotation)
+        rolled = foot.radius * np.cross(turn, up)
+        moved = np.diff(centre, axis=0) - rolled
+        over_ground = np.cross(moved, up)
+        slides.append(np.linalg.norm(over_ground, axis=1))
+    return np.array(slides)
 
 
 def slip(rollout: Rollout) -> Floats:
     """In each interval, how far the feet slide, each counted by its share of the weight."""
-    loads = [
-        (forces[1:] * _upward(rollout, rollout.poses[foot.body].point(foot.centre)[1:])).sum(axis=1)
-        for foot, forces in zip(
-            rollout.robot.feet, rollout.samples.foot_force.swapaxes(0, 1), strict=True
-        )
-    ]
-    return (foot_slides(rollout) * np.maximum(loads, 0)).sum(axis=0) / (
-        rollout.robot.mass * GRAVITY
-    )
+    loads = []
+    for index, foot in enumerate(rollout.robot.feet):
+        centre = _centre_of(rollout, foot)
+        up = _upward(rollout, centre[1:])
+        force = rollout.samples.foot_force[1:, index]
+        loads.append((force * up).sum(axis=1))
+    weighted = foot_slides(rollout) * np.maximum(loads, 0)
+    weight = rollout.robot.mass * GRAVITY
+    return weighted.sum(axis=0) / weight
 
 
 def foot_depths(rollout: Rollout) -> Floats:
     """(foot, sample): how far each round foot is pressed into the ground beneath its centre."""
     depths = []
     for foot in rollout.robot.feet:
-        x, y, z = rollout.poses[foot.body].point(foot.centre).T
-        ground, up = rollout.terrain.surface(x, y) if rollout.terrain else (0 * z, np.ones((1, 3)))
-        depths.append(foot.radius - (z - ground) * up[:, 2])
+        x, y, z = _centre_of(rollout, foot).T
+        above_ground = z
+        if rollout.terrain:
+            ground, up = rollout.terrain.surface(x, y)
+            above_ground = (z - ground) * up[:, 2]
+        depths.append(foot.radius - above_ground)
     return np.array(depths)
 
 
+def _centre_of(rollout: Rollout, foot: Foot) -> Floats:
+    return rollout.poses[foot.body].point(foot.centre)
+
+
+def _small_turns(rotations: Floats) -> Floats:
+    """(interval, 3): the rotation vector from each matrix to the next, to first order."""
+    undone = rotations[:-1].transpose(0, 2, 1)
+    turned = rotations[1:] @ undone
+    skew = turned - turned.transpose(0, 2, 1)
+    return skew[:, [2, 0, 1], [1, 2, 0]] / 2
+
+
 def _upward(rollout: Rollout, points: Floats) -> Floats:
-    return (
-        rollout.terrain.surface(*points[:, :2].T)[1] if rollout.terrain else np.array([[0.0, 0, 1]])
-    )
+    """The ground's normal beneath each point."""
+    if not rollout.terrain:
+        return _STRAIGHT_UP
+    x, y, _ = points.T
+    _, normal = rollout.terrain.surface(x, y)
+    return normal

@@ -10,131 +10,215 @@ from strandbeest.arrays import Floats
 from strandbeest.errors import DivergedError
 from strandbeest.sim.figures import Figures
 from strandbeest.sim.forces import foot_depths, pin_forces, slip
+from strandbeest.sim.orientation import uprightness
 from strandbeest.sim.rollout import GRAVITY, Rollout
+from strandbeest.sim.terrain.grid import MM_PER_M
 
 PEAK_WINDOW_S = 0.02
 """Raw peaks grow without limit as the step shrinks, so peaks are of a running mean."""
 _FALLEN_DEG = 45
+"""A base that tilts this far has fallen over."""
 _TORN_MM = 5
+"""A loop that opens this far means that the run has diverged."""
+_LEAST_DISTANCE_M = 1e-3
+"""A walker that goes no further has no cost of transport."""
+_STALLED_SHARE = 0.25
+"""A motor that makes less than this share of the turns asked of it has stalled."""
+_LEAST_ASKED_RAD = 1
+"""A motor that is asked to turn no further is not judged for stalling."""
+_LATEST_STEADY_SHARE = 0.9
+"""Of the run. A first crank turn that ends later leaves too little to measure."""
+_TIME_DECIMALS = 9
+"""Rounding to this hides the error of multiplying up the interval."""
+_G_PER_KG = 1000
 
 
 def measure(rollout: Rollout, refuse_torn: bool = True) -> Figures:
-    figures, steady = body_figures(rollout), steady_start(rollout)
-    landing = np.linalg.norm(
-        smoothed(rollout, rollout.samples.foot_force)[steady + 1 :], axis=2
-    ).max()
-    figures = replace(
-        figures,
-        slip_mm=float(slip(rollout)[steady:].sum() * 1000),
-        peak_foot_force_n=float(landing),
-    )
-    if shoe := rollout.robot.shoe:
-        pressed = float(foot_depths(rollout)[:, steady:].max())
-        figures = replace(
-            figures, shoe_compression_mm=pressed * 1000, shoes_bottom_out=pressed > shoe.travel
-        )
-        if figures.shoes_bottom_out:
-            figures.notes.append(
-                "The shoes bottom out, which the model leaves out: bob and peak forces are not valid."
-            )
+    """Every figure that the engine's samples allow. With `refuse_torn`, a torn loop is an error."""
+    figures = body_figures(rollout)
+    steady = steady_start(rollout)
+    figures = _with_feet(figures, rollout, steady)
+    figures = _with_shoes(figures, rollout, steady)
     if rollout.samples.closure_force is None:
         return figures
-    gaps = loop_gaps(rollout).max(axis=0) * 1000
-    gaps[:-1][rollout.time[:-1] < PEAK_WINDOW_S] = (
-        0  # slides first have to take up any axial offset
-    )
-    if refuse_torn and not gaps.max() < _TORN_MM:
-        raise DivergedError.after(
-            rollout.time[np.argmin(gaps < _TORN_MM)], rollout.engine, "a loop tore open"
-        )
-    forces = pin_forces(rollout)
-    peaks = np.linalg.norm(
-        smoothed(rollout, np.stack(list(forces.values()), axis=1))[steady + 1 :], axis=2
-    ).max(axis=0)
+    gaps_mm = _widest_gaps_mm(rollout)
+    if refuse_torn:
+        _require_untorn(rollout, gaps_mm)
     return replace(
         figures,
-        max_loop_gap_mm=float(gaps.max()),
-        pin_forces_n=dict(zip(forces, peaks.tolist(), strict=True)),
+        max_loop_gap_mm=float(gaps_mm.max()),
+        pin_forces_n=_peak_pin_forces(rollout, steady),
     )
 
 
 def body_figures(rollout: Rollout) -> Figures:
     """The figures that need only the base and the motors."""
-    position, steady = rollout.samples.base_position, steady_start(rollout)
+    position = rollout.samples.base_position
+    steady = steady_start(rollout)
     torque = smoothed(rollout, rollout.samples.motor_torque)[steady + 1 :]
-    work = np.maximum(torque * np.diff(rollout.samples.motor_angle[steady:], axis=0), 0).sum()
-    steady_distance = float(np.linalg.norm((position[-1] - position[steady])[:2]))
-    weight = rollout.robot.mass * GRAVITY
-    notes = {
-        f"The walker left the map after {rollout.time[-1]:.2f} s, which ended the run.": rollout.left_map,
-        "The run ended about its first crank turn or sooner, so the figures include starting up.": not steady,
-    }
+    limits = torque_limits(rollout)[steady + 1 :]
+    yaw = rollout.yaw[-1] - rollout.yaw[0]
+    bob_m = np.ptp(position[steady:, 2])
     return Figures(
         engine=rollout.engine,
-        seconds=round(float(rollout.time[-1]), 9),
-        mass_g=rollout.robot.mass * 1000,
-        distance_m=float(np.linalg.norm((position[-1] - position[0])[:2])),
-        yaw_deg=float(np.degrees(rollout.yaw[-1] - rollout.yaw[0])),
+        seconds=round(float(rollout.time[-1]), _TIME_DECIMALS),
+        mass_g=rollout.robot.mass * _G_PER_KG,
+        distance_m=_distance_m(rollout, since=0),
+        yaw_deg=float(np.degrees(yaw)),
         upright=is_upright(rollout),
         left_map=rollout.left_map,
-        bob_mm=float(np.ptp(position[steady:, 2]) * 1000),
+        bob_mm=float(bob_m * MM_PER_M),
         mean_torque_nm=float(abs(torque).mean()),
         peak_torque_nm=float(abs(torque).max()),
-        torque_limit_nm=float(torque_limits(rollout)[steady + 1 :].mean()),
-        cost_of_transport=float(work / (weight * steady_distance))
-        if steady_distance > 1e-3
-        else None,
+        torque_limit_nm=float(limits.mean()),
+        cost_of_transport=_cost_of_transport(rollout, torque, steady),
         stepping_cpu_s=rollout.stepping_cpu_s,
-        notes=[note for note, applies in notes.items() if applies],
+        notes=_notes_on_the_end(rollout, steady),
     )
 
 
 def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
     """If a motor made under a quarter of the turns that these constant speeds ask for."""
-    asked, made = np.array(speeds) * rollout.time[-1], rollout.samples.motor_angle[-1]
-    share = (made[abs(asked) > 1] / asked[abs(asked) > 1]).min(initial=1)
-    return (
-        f"A motor stalled: it made {max(share, 0):.0%} of the turns asked of it."
-        if share < 0.25
-        else None
-    )
+    asked = np.array(speeds) * rollout.time[-1]
+    made = rollout.samples.motor_angle[-1]
+    is_driven = abs(asked) > _LEAST_ASKED_RAD
+    shares = made[is_driven] / asked[is_driven]
+    share = shares.min(initial=1)
+    if share < _STALLED_SHARE:
+        return f"A motor stalled: it made {max(share, 0):.0%} of the turns asked of it."
+    return None
 
 
 def is_upright(rollout: Rollout) -> bool:
-    _, x, y, _ = rollout.samples.base_quaternion.T
-    return bool((1 - 2 * (x * x + y * y)).min() > np.cos(np.radians(_FALLEN_DEG)))
+    least = uprightness(rollout.samples.base_quaternion).min()
+    fallen = np.cos(np.radians(_FALLEN_DEG))
+    return bool(least > fallen)
 
 
 def steady_start(rollout: Rollout) -> int:
-    """The sample at which the faster crank has made its first turn, if a fair part of the run is left by then."""
+    """The sample at which the faster crank has made its first turn.
+
+    It is 0 unless a fair part of the run is left by then.
+    """
     angles = rollout.samples.motor_angle
-    first = int((abs(angles - angles[0]) >= 2 * np.pi).any(axis=1).argmax())
-    return first if first < 0.9 * (len(angles) - 1) else 0
+    has_turned = abs(angles - angles[0]) >= 2 * np.pi
+    first = int(has_turned.any(axis=1).argmax())
+    latest = _LATEST_STEADY_SHARE * (len(angles) - 1)
+    return first if first < latest else 0
 
 
 def smoothed(rollout: Rollout, values: Floats) -> Floats:
-    return uniform_filter1d(
-        values, max(1, round(PEAK_WINDOW_S / rollout.interval)), axis=0, mode="nearest"
-    )
+    window = max(1, round(PEAK_WINDOW_S / rollout.interval))
+    return uniform_filter1d(values, window, axis=0, mode="nearest")
 
 
 def torque_limits(rollout: Rollout) -> Floats:
     """(sample, motor): the torque-speed line at the speed that each crank had."""
     angles = rollout.samples.motor_angle
-    speeds = abs(smoothed(rollout, np.diff(angles, axis=0, prepend=angles[:1]))) / rollout.interval
-    return np.column_stack(
-        [
-            np.maximum(motor.torque_range(speed)[1], 0)
-            for motor, speed in zip(rollout.robot.motors, speeds.T, strict=True)
-        ]
-    )
+    turned = np.diff(angles, axis=0, prepend=angles[:1])
+    speeds = abs(smoothed(rollout, turned)) / rollout.interval
+    limits = []
+    for motor, speed in zip(rollout.robot.motors, speeds.T, strict=True):
+        _, most = motor.torque_range(speed)
+        limits.append(np.maximum(most, 0))
+    return np.column_stack(limits)
 
 
 def loop_gaps(rollout: Rollout) -> Floats:
     """(closure, sample): how far apart the two halves of each loop's last joint are."""
-    poses = rollout.poses
-    gaps = [
-        poses[c.first].point(c.on_first) - poses[c.second].point(c.on_second)
-        for c in rollout.robot.closures
-    ]
+    gaps = []
+    for closure in rollout.robot.closures:
+        first = rollout.poses[closure.first].point(closure.on_first)
+        second = rollout.poses[closure.second].point(closure.on_second)
+        gaps.append(first - second)
     return np.linalg.norm(gaps, axis=-1)
+
+
+def _distance_m(rollout: Rollout, since: int) -> float:
+    """Horizontally, from this sample to the last."""
+    position = rollout.samples.base_position
+    moved = position[-1] - position[since]
+    return float(np.linalg.norm(moved[:2]))
+
+
+def _cost_of_transport(rollout: Rollout, steady_torque: Floats, steady: int) -> float | None:
+    turned = np.diff(rollout.samples.motor_angle[steady:], axis=0)
+    work = np.maximum(steady_torque * turned, 0).sum()
+    weight = rollout.robot.mass * GRAVITY
+    distance_m = _distance_m(rollout, since=steady)
+    if distance_m > _LEAST_DISTANCE_M:
+        return float(work / (weight * distance_m))
+    return None
+
+
+def _notes_on_the_end(rollout: Rollout, steady: int) -> list[str]:
+    notes = []
+    if rollout.left_map:
+        seconds = rollout.time[-1]
+        notes.append(f"The walker left the map after {seconds:.2f} s, which ended the run.")
+    if not steady:
+        notes.append(
+            "The run ended about its first crank turn or sooner, "
+            "so the figures include starting up."
+        )
+    return notes
+
+
+def _with_feet(figures: Figures, rollout: Rollout, steady: int) -> Figures:
+    slip_m = slip(rollout)[steady:].sum()
+    peaks = _peaks(rollout, rollout.samples.foot_force, steady)
+    return replace(
+        figures,
+        slip_mm=float(slip_m * MM_PER_M),
+        peak_foot_force_n=float(peaks.max()),
+    )
+
+
+def _with_shoes(figures: Figures, rollout: Rollout, steady: int) -> Figures:
+    shoe = rollout.robot.shoe
+    if shoe is None:
+        return figures
+    depths = foot_depths(rollout)[:, steady:]
+    pressed_m = float(depths.max())
+    bottoms_out = pressed_m > shoe.travel
+    notes = list(figures.notes)
+    if bottoms_out:
+        notes.append(
+            "The shoes bottom out, which the model leaves out: bob and peak forces are not valid."
+        )
+    return replace(
+        figures,
+        shoe_compression_mm=pressed_m * MM_PER_M,
+        shoes_bottom_out=bottoms_out,
+        notes=notes,
+    )
+
+
+def _widest_gaps_mm(rollout: Rollout) -> Floats:
+    """In each sample, but for the first few: slides first have to take up any axial offset."""
+    gaps_mm = loop_gaps(rollout).max(axis=0) * MM_PER_M
+    is_settling = rollout.time < PEAK_WINDOW_S
+    is_settling[-1] = False  # however short the run, its last sample counts
+    gaps_mm[is_settling] = 0
+    return gaps_mm
+
+
+def _require_untorn(rollout: Rollout, gaps_mm: Floats) -> None:
+    holds = gaps_mm < _TORN_MM
+    if not holds.all():
+        seconds = rollout.time[holds.argmin()]
+        raise DivergedError.after(seconds, rollout.engine, "a loop tore open")
+
+
+def _peak_pin_forces(rollout: Rollout, steady: int) -> dict[str, float]:
+    by_hinge = pin_forces(rollout)
+    forces = np.stack(list(by_hinge.values()), axis=1)
+    peaks = _peaks(rollout, forces, steady)
+    return dict(zip(by_hinge, peaks.tolist(), strict=True))
+
+
+def _peaks(rollout: Rollout, forces: Floats, steady: int) -> Floats:
+    """The peak size of each of some (sample, force, 3) forces, once the walk is steady."""
+    steady_forces = smoothed(rollout, forces)[steady + 1 :]
+    sizes = np.linalg.norm(steady_forces, axis=2)
+    return sizes.max(axis=0)

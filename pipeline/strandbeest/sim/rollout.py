@@ -10,39 +10,52 @@ from scipy.spatial.transform import Rotation
 from strandbeest.arrays import Floats
 from strandbeest.robot.kinematics import Pose, body_poses
 from strandbeest.robot.robot import Robot
+from strandbeest.sim.orientation import heading
 from strandbeest.sim.terrain.grid import Terrain
 
 GRAVITY = 9.81
+"""In m/s²."""
 SAMPLE_S = 0.005
+"""A run is sampled at the whole number of steps that is nearest to this."""
 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """Arrays with a row for each sample. Positions are at its end; torques and world forces are means over it."""
+    """Arrays with a row for each sample, in SI units.
+
+    Positions are at a sample's end. Torques and forces are means over it, and forces are in the
+    world's frame.
+
+    Attributes:
+        base_position: (sample, 3).
+        base_quaternion: (sample, 4), as w, x, y, z.
+        motor_angle: (sample, actuator).
+        motor_torque: (sample, actuator).
+        foot_force: (sample, foot, 3): from the ground, on the foot's link.
+        joint_position: (sample, joint), in the robot's order.
+        closure_force: (sample, closure, 3): on its first body. None in the reduced engine.
+    """
 
     base_position: Floats
     base_quaternion: Floats
-    """As w, x, y, z."""
     motor_angle: Floats
-    """(sample, actuator), as are the torques."""
     motor_torque: Floats
     foot_force: Floats
-    """(sample, foot, 3): from the ground, on the foot's link."""
     joint_position: Floats
-    """(sample, joint), in the robot's order."""
     closure_force: Floats | None
-    """(sample, closure, 3): on its first body."""
 
     @classmethod
     def joined(cls, batches: Sequence["Samples"]) -> "Samples":
-        arrays = {
-            name: np.concatenate([getattr(each, name) for each in batches])
-            for name in batches[0]._arrays()
-        }
-        return replace(batches[0], **arrays)
+        first = batches[0]
+        arrays = {}
+        for name in first._arrays():
+            pieces = [getattr(batch, name) for batch in batches]
+            arrays[name] = np.concatenate(pieces)
+        return replace(first, **arrays)
 
     def rows(self, wanted: slice) -> "Samples":
-        return replace(self, **{name: array[wanted] for name, array in self._arrays().items()})
+        arrays = {name: array[wanted] for name, array in self._arrays().items()}
+        return replace(self, **arrays)
 
     def _arrays(self) -> dict[str, Floats]:
         return {name: array for name, array in vars(self).items() if array is not None}
@@ -50,7 +63,17 @@ class Samples:
 
 @dataclass(frozen=True, eq=False)
 class Rollout:
-    """The first sample is the start."""
+    """The whole motion of a run, in SI units.
+
+    Attributes:
+        robot: What ran.
+        terrain: The ground, or None if it was flat.
+        engine: The name of the engine.
+        interval: The time from one sample to the next.
+        samples: What the engine recorded. The first sample is the start.
+        stepping_cpu_s: The CPU time spent stepping the engine.
+        left_map: Whether the run ended at the terrain's edge.
+    """
 
     robot: Robot
     terrain: Terrain | None
@@ -62,19 +85,23 @@ class Rollout:
 
     @property
     def time(self) -> Floats:
-        return np.arange(len(self.samples.base_position)) * self.interval
+        """Of each sample, in seconds from the start."""
+        count = len(self.samples.base_position)
+        return np.arange(count) * self.interval
 
     @cached_property
     def base(self) -> Pose:
-        rotation = Rotation.from_quat(self.samples.base_quaternion, scalar_first=True).as_matrix()
-        return Pose(self.samples.base_position, rotation)
+        """The base's position and rotation in the world, at each sample."""
+        rotation = Rotation.from_quat(self.samples.base_quaternion, scalar_first=True)
+        return Pose(position=self.samples.base_position, rotation=rotation.as_matrix())
 
     @cached_property
     def poses(self) -> dict[str, Pose]:
+        """The same for every body, by name."""
         return body_poses(self.robot, self.base, self.samples.joint_position)
 
     @cached_property
     def yaw(self) -> Floats:
-        """Unwrapped, and positive to the left."""
-        w, x, y, z = self.samples.base_quaternion.T
-        return np.unwrap(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+        """In radians, unwrapped, and positive to the left."""
+        east, north = heading(self.samples.base_quaternion)
+        return np.unwrap(np.arctan2(north, east))

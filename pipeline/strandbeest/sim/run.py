@@ -11,7 +11,11 @@ from strandbeest.sim.rollout import SAMPLE_S, Rollout, Samples
 from strandbeest.sim.terrain.standing import room_to_walk
 
 _SETTLE_S = 0.3
+"""How long a robot is left to come to rest on terrain."""
 _FASTEST_M_S = 20
+"""A base that moves faster along any axis means that the run has diverged."""
+_LEAST_SAMPLES = 2
+"""After the start, however short the run."""
 
 Driver = Callable[[Samples], Sequence[float] | None]
 """From the latest samples to a target for each actuator, or None to end the run."""
@@ -30,29 +34,32 @@ def run(
     """
     steps_each = max(1, round(SAMPLE_S / engine.step_s))
     interval = steps_each * engine.step_s
-    total = max(2, round(seconds / interval))
+    total = max(_LEAST_SAMPLES, round(seconds / interval))
     at_once = max(1, round(control_s / interval))
     room = room_to_walk(engine.robot, engine.terrain)
     if engine.terrain:
-        settling = np.zeros((round(_SETTLE_S / interval), len(engine.robot.actuators)))
-        engine.step(settling, steps_each)
+        _settle(engine, interval, steps_each)
 
     batches = [engine.state()]
     left_map = False
     for done in range(0, total, at_once):
-        command = None if left_map else driver(batches[-1])
+        if left_map:
+            break
+        command = driver(batches[-1])
         if command is None:
             break
-        latest = engine.step(np.tile(command, (min(at_once, total - done), 1)), steps_each)
-        outside = (abs(latest.base_position[:, :2]) > room).any(axis=1)
-        left_map = bool(outside.any())
-        if left_map:
-            latest = latest.rows(slice(int(outside.argmax()) + 1))
-        _require_sane(engine, batches[-1], latest, interval, started_s=done * interval)
+        count = min(at_once, total - done)
+        commands = np.tile(command, (count, 1))
+        latest = engine.step(commands, steps_each)
+        latest, left_map = _cut_at_the_edge(latest, room)
+        started_s = done * interval
+        _require_sane(
+            engine, before=batches[-1], latest=latest, interval=interval, started_s=started_s
+        )
         batches.append(latest)
         if progress:
             progress(done / total)
-    return _rollout(engine, batches, interval, left_map)
+    return _rollout(engine, batches, interval, left_map=left_map)
 
 
 def follow(engine: Engine, commands: Floats) -> Rollout:
@@ -60,8 +67,24 @@ def follow(engine: Engine, commands: Floats) -> Rollout:
     engine.reset()
     start = engine.state()
     samples = engine.step(commands)
-    _require_sane(engine, start, samples, engine.step_s, started_s=0)
+    _require_sane(engine, before=start, latest=samples, interval=engine.step_s, started_s=0)
     return _rollout(engine, [start, samples], engine.step_s, left_map=False)
+
+
+def _settle(engine: Engine, interval: float, steps_each: int) -> None:
+    count = round(_SETTLE_S / interval)
+    at_rest = np.zeros((count, len(engine.robot.actuators)))
+    engine.step(at_rest, steps_each)
+
+
+def _cut_at_the_edge(samples: Samples, room: Floats) -> tuple[Samples, bool]:
+    """The samples as far as the first that is off the map, and whether there is one."""
+    from_middle = abs(samples.base_position[:, :2])
+    is_outside = (from_middle > room).any(axis=1)
+    if not is_outside.any():
+        return samples, False
+    first_outside = int(is_outside.argmax())
+    return samples.rows(slice(first_outside + 1)), True
 
 
 def _require_sane(

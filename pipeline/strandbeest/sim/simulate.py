@@ -20,19 +20,28 @@ from strandbeest.sim.measure import measure, stall_note
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import run
 from strandbeest.sim.steering import WaypointDriver
-from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.sim.terrain.grid import MM_PER_M, Terrain
 
 SECONDS = 10.0
+"""How long a run lasts, unless it is given a time or waypoints."""
 LEAST_SECONDS = 0.01
 MOST_SECONDS = 600
+_SIDES = 2
 _TURNS_A_CORNER = 6
+"""The crank turns that are allowed for steering at each point of a route."""
 _TIME_TO_SPARE = 3
 """A route is given this many times what it should take."""
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """A run: its `figures`, and its whole motion as a `rollout` in SI units."""
+    """A run, and what was measured in it.
+
+    Attributes:
+        figures: Its distance, torques, forces and so on.
+        rollout: Its whole motion, in SI units.
+        route_m: The start and then each waypoint, as x + iy. None without waypoints.
+    """
 
     figures: Figures
     rollout: Rollout
@@ -56,11 +65,11 @@ def simulate(
     Args:
         design: The walker.
         engine: `mujoco`, `pybullet` or `reduced`.
-        seconds: How long to walk. By default 10, or until the last waypoint.
-        step_s: The engine's time step. By default its own.
+        seconds: How long to walk, from 0.01 to 600. By default 10, or until the last waypoint.
+        step_s: The engine's time step, in seconds. By default its own.
         rpm: One crank speed, or the left and the right. By default the design's.
         terrain: The ground. By default it is flat.
-        waypoints_m: Points to steer through, each an x and a y from the start.
+        waypoints_m: Points to steer through, each an x and a y in metres from the start.
         progress: Told the stage and the share of it that is done.
 
     Returns:
@@ -68,6 +77,7 @@ def simulate(
 
     Raises:
         InputError: An argument is out of range, or the design has no kit.
+        SetupError: The engine is not installed.
         DivergedError: The engine went numerically wrong.
     """
     speeds = crank_speeds(design, rpm)
@@ -84,22 +94,14 @@ def simulate(
 
     figures = measure(rollout)
     notes = list(figures.notes)
-    if not steering and (stalled := stall_note(rollout, speeds)):
+    if steering:
+        notes += _engine_notes(design, started)
+        return _steered(replace(figures, notes=notes), rollout, steering)
+    stalled = stall_note(rollout, speeds)
+    if stalled:
         notes.append(stalled)
-    notes += started.notes
-    if design.file.feet.contact == "deformable" and started.name != "mujoco":
-        notes.append("Only MuJoCo has deformable shoes. Here they are compliant spheres.")
-    if not steering:
-        return Simulation(replace(figures, notes=notes), rollout)
-    if missed := len(waypoints_m) - steering.reached:
-        notes.append(f"The run ended with {missed} of {len(waypoints_m)} waypoints not reached.")
-    figures = replace(
-        figures,
-        notes=notes,
-        waypoints_reached=steering.reached,
-        route_error_m=steering.error_m(rollout),
-    )
-    return Simulation(figures, rollout, steering.route)
+    notes += _engine_notes(design, started)
+    return Simulation(figures=replace(figures, notes=notes), rollout=rollout)
 
 
 def start_engine(
@@ -108,39 +110,66 @@ def start_engine(
     """An engine with the design's walker standing in it."""
     kind = engine_named(name)
     step_s = kind.checked_step(step_s)
-    return kind(outline_robot(make_kit(design)), terrain, step_s)
+    robot = outline_robot(make_kit(design))
+    return kind(robot, terrain, step_s)
 
 
 def crank_speeds(design: Design, rpm: float | Sequence[float] | None = None) -> list[float]:
     """Left and right, in rad/s."""
     given = np.ravel(design.rpm if rpm is None else rpm)
     free_rpm = design.motor.free_rpm
-    if len(given) not in (1, 2) or not np.all(abs(given) <= free_rpm):
-        raise ArgumentError.of(
-            "rpm",
-            ",".join(f"{each:g}" for each in given),
+    is_within_reach = np.all(abs(given) <= free_rpm)
+    if len(given) not in (1, _SIDES) or not is_within_reach:
+        shown = ",".join(f"{each:g}" for each in given)
+        reason = (
             "give one speed, or the left and the right, "
-            f"each within the motor's free speed of ±{free_rpm:g}.",
+            f"each within the motor's free speed of ±{free_rpm:g}."
         )
-    return [float(each) * RAD_S_PER_RPM for each in np.broadcast_to(given, 2)]
+        raise ArgumentError.of("rpm", shown, reason)
+    both_rpm = np.broadcast_to(given, _SIDES)
+    return [float(each) * RAD_S_PER_RPM for each in both_rpm]
 
 
 def check_seconds(seconds: float) -> None:
-    require_between("seconds", seconds, LEAST_SECONDS, MOST_SECONDS)
+    require_between("seconds", seconds, low=LEAST_SECONDS, high=MOST_SECONDS)
 
 
 def _steering(waypoints_m: Sequence[Sequence[float]], speeds: list[float]) -> WaypointDriver | None:
     if not len(waypoints_m):
         return None
     left, right = speeds
-    steering = WaypointDriver(waypoints_m, left)
-    if not 0 < left == right:
+    steering = WaypointDriver(waypoints_m, speed_rad_s=left)
+    if left <= 0 or left != right:
         reason = "with waypoints, give one speed above 0. The steering sets each side's."
         raise ArgumentError.of("rpm", None, reason)
     return steering
 
 
 def _time_for(design: Design, steering: WaypointDriver) -> float:
-    turns = steering.length_m * 1000 / abs(design.travel_per_turn_mm)
+    turns = steering.length_m * MM_PER_M / abs(design.travel_per_turn_mm)
     turns += _TURNS_A_CORNER * len(steering.route)
-    return min(MOST_SECONDS, _TIME_TO_SPARE * turns * 2 * np.pi / steering.speed)
+    allowed_rad = _TIME_TO_SPARE * turns * 2 * np.pi
+    return min(MOST_SECONDS, allowed_rad / steering.speed)
+
+
+def _engine_notes(design: Design, engine: Engine) -> list[str]:
+    """What the engine leaves out of this design."""
+    notes = list(engine.notes)
+    if design.file.feet.contact == "deformable" and engine.name != "mujoco":
+        notes.append("Only MuJoCo has deformable shoes. Here they are compliant spheres.")
+    return notes
+
+
+def _steered(figures: Figures, rollout: Rollout, steering: WaypointDriver) -> Simulation:
+    """The run, with how well it kept to its route."""
+    notes = list(figures.notes)
+    missed = steering.waypoints - steering.reached
+    if missed:
+        notes.append(f"The run ended with {missed} of {steering.waypoints} waypoints not reached.")
+    figures = replace(
+        figures,
+        notes=notes,
+        waypoints_reached=steering.reached,
+        route_error_m=steering.error_m(rollout),
+    )
+    return Simulation(figures=figures, rollout=rollout, route_m=steering.route)
