@@ -33,6 +33,8 @@ def build_walker(
 
     Raises:
         InputError: The kit cannot be made, or a file that is not the build's own is in the way.
+        SetupError: The design needs an extra that is not installed.
+        DivergedError: The smoke run went numerically wrong.
     """
     wanted = fingerprint(identity(design))
     if out is None:
@@ -61,4 +63,5 @@ def _built(
     kit = make_kit(design)
     for folder in folders:
         folder.require_free(stages.part_file_names(kit, folder.path))
-    return replace(stages.make_build(kit, progress), fingerprint=wanted)
+    build = stages.make_build(kit, progress)
+    return replace(build, fingerprint=wanted)

@@ -12,11 +12,21 @@ from strandbeest.results import SUMMARY, FolderResult
 from strandbeest.verdict.outcome import Smoke
 
 FAILED = "failed"
+"""The subfolder for a build that fails its smoke run."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Build(FolderResult):
-    """A kit's files, with its checks and its smoke run."""
+    """A kit's files, with its checks and its smoke run.
+
+    Attributes:
+        mass_g: Of everything in the bill of materials.
+        printed_mass_g: Of the parts that are to be printed.
+        smoke: How its model walked in simulation, and whether that passed.
+        checks: The margin by which it passes each assembly check.
+        plates: The path of each print plate's file, within the build's folder.
+        bom: The bill of materials.
+    """
 
     command = "build"
     file_names = (

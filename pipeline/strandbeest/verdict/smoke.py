@@ -16,13 +16,15 @@ from strandbeest.verdict.failures import Check, Failure
 from strandbeest.verdict.outcome import Smoke
 
 Share = Callable[[float], None] | None
+"""Told the share of a walk that is done."""
 
 
 def smoke_run(
     design: Design, robot: Robot, urdf_path: Path, progress: Share = None
 ) -> tuple[Smoke, Rollout]:
     """`robot` is what the file should hold: a loop that the file leaves open is still noticed."""
-    if obstacle := _obstacle_to_pybullet(robot):
+    obstacle = _obstacle_to_pybullet(robot)
+    if obstacle:
         judged = _without_pybullet(design, robot, urdf_path, progress)
         judged = judged.noted(
             f"The PyBullet stage did not run, so MuJoCo alone judged this walk. {obstacle}"
@@ -45,16 +47,18 @@ def _with_pybullet(design: Design, robot: Robot, urdf_path: Path, progress: Shar
     """PyBullet's solver stops short on hard landings, so a failure needs MuJoCo to fail it too."""
     from strandbeest.sim.engines.bullet.engine import PybulletEngine
 
-    first = _judged(design, PybulletEngine(robot, urdf_path=urdf_path), progress)
+    engine = PybulletEngine(robot, urdf_path=urdf_path)
+    first = _judged(design, engine, progress)
     if not first.failures:
         return first
     written = read_urdf(urdf_path)
-    if not _closes_every_loop(written, robot):
+    if not _closes_every_loop(written=written, robot=robot):
         return first
-    second = _in_mujoco(design, robot, written, progress)
+    second = _in_mujoco(design, robot=robot, written=written, progress=progress)
     if second.failures:
         shared = [each for each in first.failures if each.check in second.failed_checks]
-        return replace(first, failures=shared or first.failures).noted("It fails in MuJoCo too.")
+        confirmed = replace(first, failures=shared or first.failures)
+        return confirmed.noted("It fails in MuJoCo too.")
     causes = " ".join(failure.cause for failure in first.failures)
     return second.noted(
         f"These figures are MuJoCo's, which does not confirm what PyBullet found: {causes}"
@@ -63,19 +67,27 @@ def _with_pybullet(design: Design, robot: Robot, urdf_path: Path, progress: Shar
 
 def _without_pybullet(design: Design, robot: Robot, urdf_path: Path, progress: Share) -> Attempt:
     written = read_urdf(urdf_path)
-    judged = _in_mujoco(design, robot, written, progress)
-    if not _closes_every_loop(written, robot):
-        left_open = Failure(Check.LOOPS, "A loop opened.", "The model does not close it.")
+    judged = _in_mujoco(design, robot=robot, written=written, progress=progress)
+    if not _closes_every_loop(written=written, robot=robot):
+        left_open = Failure(
+            check=Check.LOOPS,
+            cause="A loop opened.",
+            advice="The model does not close it.",
+        )
         judged = replace(judged, failures=[left_open, *judged.failures])
     return judged
 
 
 def _in_mujoco(design: Design, robot: Robot, written: Robot, progress: Share) -> Attempt:
-    return _judged(design, engine_named("mujoco")(replace(written, meshes=robot.meshes)), progress)
+    with_meshes = replace(written, meshes=robot.meshes)
+    engine = engine_named("mujoco")(with_meshes)
+    return _judged(design, engine, progress)
 
 
 def _closes_every_loop(written: Robot, robot: Robot) -> bool:
-    return [each.name for each in written.closures] == [each.name for each in robot.closures]
+    closed = [closure.name for closure in written.closures]
+    wanted = [closure.name for closure in robot.closures]
+    return closed == wanted
 
 
 def _judged(design: Design, engine: Engine, progress: Share) -> Attempt:
