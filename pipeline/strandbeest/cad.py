@@ -11,7 +11,7 @@ try:
 except ImportError as error:
     if ".so" not in str(error):
         raise
-    library = str(error).split(":")[0]
+    library = str(error).partition(":")[0]  # the system's loader names it first
     raise SetupError(
         f"CadQuery needs the system library {library}: run `sudo apt-get install libgl1 libx11-6` "
         "(on Fedora, `sudo dnf install mesa-libGL libX11`)."

@@ -11,12 +11,9 @@ from typing import Any
 import numba
 from numba.core import event
 
-_FAST = {
-    "contract",
-    "reassoc",
-    "arcp",
-    "nsz",
-}  # but NaN keeps its meaning: it marks a jam or a run that diverged
+_FAST = {"contract", "reassoc", "arcp", "nsz"}
+"""LLVM's fast-math flags. NaN keeps its meaning: it marks a jam or a run that diverged."""
+_DIGEST_DIGITS = 12
 
 
 def compiled_with(*modules: ModuleType) -> Callable[[Callable[..., Any]], Any]:
@@ -25,7 +22,8 @@ def compiled_with(*modules: ModuleType) -> Callable[[Callable[..., Any]], Any]:
     def compile_it(function: Callable[..., Any]) -> Any:
         # Numba would not notice a change to a helper in another file, so the name that it caches
         # the function under includes a digest of them all.
-        sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+        folder = Path(function.__code__.co_filename).parent
+        sources = sorted(folder.glob("*.py"))
         sources += [Path(str(module.__file__)) for module in modules]
         function.__qualname__ += f"_{_digest_of(tuple(sources))}"
         options = {"fastmath": _FAST, "error_model": "numpy", "nogil": True}
@@ -49,17 +47,17 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 @cache
 def _digest_of(sources: tuple[Path, ...]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    code = b"".join(path.read_bytes() for path in sources)
+    return hashlib.sha256(code).hexdigest()[:_DIGEST_DIGITS]
 
 
 class _Announcer(event.Listener):
     said = False
 
     def on_start(self, started: event.Event) -> None:
-        if (
-            started.data["dispatcher"].py_func.__module__.startswith("strandbeest.")
-            and not self.said
-        ):
+        function = started.data["dispatcher"].py_func
+        is_ours = function.__module__.startswith("strandbeest.")
+        if is_ours and not self.said:
             self.said = True
             print("Compiling the fast loops. This happens once for each install.", file=sys.stderr)
 

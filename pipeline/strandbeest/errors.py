@@ -1,4 +1,7 @@
-"""The errors that users can cause. Each names the key, the value, why it fails and what would work."""
+"""The errors that users can cause.
+
+Each names the key, the value, why it fails and what would work.
+"""
 
 import json
 import shlex
@@ -6,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,11 @@ class Argument:
 
 
 class StrandbeestError(Exception):
-    """The base of every error below. Its message is its parts, joined."""
+    """The base of every error that Strandbeest raises. Its message is its parts, joined.
+
+    Attributes:
+        exit_status: What the command line exits with: 1 if a check failed, and otherwise 2.
+    """
 
     exit_status = 2
 
@@ -36,7 +44,8 @@ class StrandbeestError(Exception):
 
     def spelled(self, spell: Callable[[Argument], str]) -> str:
         """The message, with each argument in it written by `spell`."""
-        return "".join(spell(part) if isinstance(part, Argument) else part for part in self.args)
+        texts = [spell(part) if isinstance(part, Argument) else part for part in self.args]
+        return "".join(texts)
 
 
 class InputError(StrandbeestError):
@@ -101,22 +110,29 @@ def suggest(wrong: str, choices: Iterable[str]) -> str:
 
 
 def _install_line(extra: str) -> str:
-    """It names the checkout, wheel or URL that this install came from, and the tool that made it."""
+    """The command that adds an extra, with the tool and the source that this install came from."""
     import subprocess
     from importlib import metadata
 
     install = metadata.distribution("strandbeest")
     origin = json.loads(install.read_text("direct_url.json") or "{}")
+    installer = install.read_text("INSTALLER") or ""
+    if installer.strip() == "uv":
+        command = ["uv", "pip", "install", "--python", sys.executable]
+    else:
+        command = [sys.executable, "-m", "pip", "install"]
+    command += _requirement(extra, origin)
+    if sys.platform == "win32":
+        return subprocess.list2cmdline(command)
+    return shlex.join(command)
+
+
+def _requirement(extra: str, origin: dict[str, Any]) -> list[str]:
+    """`origin` is the installer's record of the checkout, wheel or URL. An index leaves none."""
     if not origin:
-        wanted = [f"strandbeest[{extra}]"]
-    elif origin.get("dir_info", {}).get("editable"):
-        wanted = ["--editable", f"{origin['url']}[{extra}]"]
-    else:
-        scheme = "git+" if "vcs_info" in origin else ""
-        wanted = [f"strandbeest[{extra}] @ {scheme}{origin['url']}"]
-    if (install.read_text("INSTALLER") or "").strip() == "uv":
-        tool = ["uv", "pip", "install", "--python", sys.executable]
-    else:
-        tool = [sys.executable, "-m", "pip", "install"]
-    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return quoted(tool + wanted)
+        return [f"strandbeest[{extra}]"]
+    url = origin["url"]
+    if origin.get("dir_info", {}).get("editable"):
+        return ["--editable", f"{url}[{extra}]"]
+    scheme = "git+" if "vcs_info" in origin else ""
+    return [f"strandbeest[{extra}] @ {scheme}{url}"]

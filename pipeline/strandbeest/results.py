@@ -38,8 +38,11 @@ class FolderResult(Result):
     """The file that its design is written as, if any."""
 
     design: Design | None = field(default=None, metadata=NOT_IN_JSON)
+    """The design that it describes, if any."""
     files: Mapping[str, bytes] = field(default_factory=dict, metadata=NOT_IN_JSON)
+    """The contents of its files, by name, besides its summary and its design."""
     fingerprint: str = field(default="", metadata=NOT_IN_JSON)
+    """A digest of all that decided it."""
 
     @checked_types
     def write(self, out: AnyPath) -> None:
@@ -51,7 +54,8 @@ class FolderResult(Result):
         Raises:
             InputError: The folder holds another command's results, or a changed file is in the way.
         """
-        with opened(Path(out), self.command, self.design.sources if self.design else ()) as folder:
+        inputs = self.design.sources if self.design else ()
+        with opened(Path(out), self.command, inputs) as folder:
             self.write_into(folder)
 
     def write_into(self, folder: OutputFolder | None) -> None:
@@ -70,7 +74,8 @@ class FolderResult(Result):
         if out is None:
             yield None
             return
-        with opened(Path(out), cls.command, design.sources if design else ()) as folder:
+        inputs = design.sources if design else ()
+        with opened(Path(out), cls.command, inputs) as folder:
             cls.require_free(folder, design)
             yield folder
 
@@ -98,4 +103,5 @@ def plain(value: Any) -> Any:
 
 
 def json_bytes(value: Any) -> bytes:
-    return (json.dumps(plain(value), indent=2) + "\n").encode()
+    text = json.dumps(plain(value), indent=2)
+    return f"{text}\n".encode()

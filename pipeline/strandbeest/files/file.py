@@ -45,9 +45,10 @@ class OutputFile:
         """Rename a finished file, on the same disk, into place."""
         # The note comes first and lists both files, so it is true wherever a kill strikes.
         digests = [self._digest_to_replace(), digest_of(finished)]
+        note = json.dumps({"command": self.command, "digests": digests})
         draft = self._note.with_name(f"{self._note.name}.{os.getpid()}")
         draft.parent.mkdir(exist_ok=True)
-        draft.write_bytes(json.dumps({"command": self.command, "digests": digests}).encode())
+        draft.write_bytes(note.encode())
         draft.replace(self._note)
         finished.replace(self.path)
 
@@ -66,14 +67,7 @@ class OutputFile:
             raise InputError(f"{path} is a folder, a device or a broken link. Name a file.")
         if not path.stat().st_size:  # as `mktemp` leaves one: there is nothing to lose
             return None
-        try:
-            note = json.loads(self._note.read_bytes())
-            command = note["command"]
-            digests = list(note["digests"])
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(
-                f"{path} exists, with no record that `{self.command}` wrote it, {_ADVICE}"
-            ) from None
+        command, digests = self._read_note()
         digest = digest_of(path)
         if digest not in digests:
             raise InputError(f"{path} has been changed since `{command}` wrote it, {_ADVICE}")
@@ -81,10 +75,22 @@ class OutputFile:
             raise InputError(f"{path} was written by `{command}`, {_ADVICE}")
         return digest
 
+    def _read_note(self) -> tuple[str, list[str | None]]:
+        """The command that wrote the file, and the digests that the file may have."""
+        try:
+            note = json.loads(self._note.read_bytes())
+            return note["command"], list(note["digests"])
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(
+                f"{self.path} exists, with no record that `{self.command}` wrote it, {_ADVICE}"
+            ) from None
+
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:
     """Whether it is one of them, under any spelling or link."""
-    return path.exists() and any(other.exists() and path.samefile(other) for other in others)
+    if not path.exists():
+        return False
+    return any(other.exists() and path.samefile(other) for other in others)
 
 
 def create_file(path: Path, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""A digest of everything that decides a result: its inputs, our code and the libraries' versions."""
+"""A digest of all that decides a result: its inputs, our code and the libraries' versions."""
 
 import hashlib
 import json
@@ -19,7 +19,8 @@ LIBRARIES = (
 
 
 def fingerprint(*inputs: str) -> str:
-    return hashlib.sha256(json.dumps([inputs, installation()]).encode()).hexdigest()
+    text = json.dumps([inputs, installation()])
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 @cache
@@ -35,8 +36,9 @@ def installation() -> dict[str, str]:
 
 
 def differences_from(other: dict[str, str]) -> list[str]:
-    """What another machine has in a different version. An extra that either lacks is no difference."""
-    return [name for name, version in installation().items() if other.get(name, version) != version]
+    """What another machine has in another version. An extra that either lacks does not count."""
+    ours = installation()
+    return [name for name in ours if name in other and other[name] != ours[name]]
 
 
 def _code_digest() -> str:

@@ -23,6 +23,8 @@ from strandbeest.files.scratch import write_all
 
 _STAGING = ".strandbeest-staging"
 _LOCK = ".strandbeest-lock"
+_DRAFT_MANIFEST = "unfinished"
+"""The staged manifest's name until every file is staged."""
 
 
 class OutputFolder:
@@ -42,12 +44,13 @@ class OutputFolder:
 
     def is_changed(self, name: str) -> bool:
         """Whether there is such a file, and it is not as the manifest has it."""
-        return digest_of(self.path / name) not in (None, self.manifest().files.get(name))
+        digest = digest_of(self.path / name)
+        return digest is not None and digest != self.manifest().files.get(name)
 
     def holds(self, fingerprint: str) -> bool:
         """Whether this command's whole result for that fingerprint is here, unchanged."""
         manifest = self.manifest()
-        if (manifest.command, manifest.fingerprint) != (self.command, fingerprint):
+        if manifest.command != self.command or manifest.fingerprint != fingerprint:
             return False
         return all(
             digest_of(self.path / name) == digest or self.is_input(name)
@@ -62,25 +65,13 @@ class OutputFolder:
         manifest = self.manifest()
         self._require_own(manifest)
         for name in names:
-            path = self.path / name
-            for parent in Path(name).parents[:-1]:
-                if (self.path / parent).is_file():
-                    raise _refusal(f"{self.path / parent} is in the way of a folder of that name")
-            if not path.exists():
-                continue
-            if self.is_input(name):
-                raise InputError(
-                    f"{path} is being read, and would be overwritten. Choose another output folder."
-                )
-            if name not in manifest.files:
-                raise _refusal(f"{path} is in the way, and `{self.command}` did not write it")
-            if digest_of(path) != manifest.files[name]:
-                raise _refusal(f"{path} has been changed since `{self.command}` wrote it")
+            self._require_file_free(name, manifest)
 
     def replace(self, files: Mapping[str, bytes], fingerprint: str = "") -> None:
         """Make `files` the folder's contents, in place of those from last time."""
         self.require_free(files)
-        kept = {name: old for name, old in self.manifest().files.items() if self.is_input(name)}
+        old = self.manifest().files
+        kept = {name: digest for name, digest in old.items() if self.is_input(name)}
         written = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
         manifest = Manifest(
             command=self.command,
@@ -89,10 +80,11 @@ class OutputFolder:
             version=metadata.version("strandbeest"),
         )
         try:
-            write_all(self._staging, {**files, "unfinished": manifest.as_json()})
-            for folder in {(self.path / name).parent for name in files}:
+            write_all(self._staging, {**files, _DRAFT_MANIFEST: manifest.as_json()})
+            folders = {(self.path / name).parent for name in files}
+            for folder in folders:
                 folder.mkdir(parents=True, exist_ok=True)
-            (self._staging / "unfinished").rename(self._staging / MANIFEST)
+            (self._staging / _DRAFT_MANIFEST).rename(self._staging / MANIFEST)
         finally:
             self.finish()
 
@@ -109,11 +101,13 @@ class OutputFolder:
     def finish(self) -> None:
         """Complete a change that was fully staged, or drop one that was not."""
         with interrupts_deferred():
-            if new := read_manifest(self._staging / MANIFEST):
+            new = read_manifest(self._staging / MANIFEST)
+            if new:
                 old = self.manifest().files
                 for name in new.files:
                     self._move_in(name, old.get(name))
-                self._remove({name: old[name] for name in old if name not in new.files})
+                stale = {name: old[name] for name in old if name not in new.files}
+                self._remove(stale)
                 (self._staging / MANIFEST).replace(self.path / MANIFEST)
             shutil.rmtree(self._staging, ignore_errors=True)
 
@@ -122,11 +116,31 @@ class OutputFolder:
             raise _refusal(f"{self.path / MANIFEST} is in the way, and is damaged or not ours")
         is_in_use = any((self.path / name).exists() for name in manifest.files)
         if is_in_use and manifest.command != self.command:
+            subfolder = self.path / self.command.split()[0]
             raise InputError(
                 f"{self.path} holds the results of `{manifest.command}`, and `{self.command}` will "
-                f"not replace them. Choose another output folder, such as "
-                f"{self.path / self.command.split()[0]}."
+                f"not replace them. Choose another output folder, such as {subfolder}."
             )
+
+    def _require_file_free(self, name: str, manifest: Manifest) -> None:
+        for folder in self._folders_above(name):
+            if folder.is_file():
+                raise _refusal(f"{folder} is in the way of a folder of that name")
+        path = self.path / name
+        if not path.exists():
+            return
+        if self.is_input(name):
+            raise InputError(
+                f"{path} is being read, and would be overwritten. Choose another output folder."
+            )
+        if name not in manifest.files:
+            raise _refusal(f"{path} is in the way, and `{self.command}` did not write it")
+        if digest_of(path) != manifest.files[name]:
+            raise _refusal(f"{path} has been changed since `{self.command}` wrote it")
+
+    def _folders_above(self, name: str) -> list[Path]:
+        """Those between a file and this folder, innermost first."""
+        return [self.path / parent for parent in Path(name).parents[:-1]]
 
     def _move_in(self, name: str, old_digest: str | None) -> None:
         staged = self._staging / name
@@ -141,9 +155,9 @@ class OutputFolder:
             if digest_of(self.path / name) != digest or self.is_input(name):
                 continue
             (self.path / name).unlink()
-            for folder in Path(name).parents[:-1]:
+            for folder in self._folders_above(name):
                 with suppress(OSError):
-                    (self.path / folder).rmdir()
+                    folder.rmdir()
 
 
 @contextmanager

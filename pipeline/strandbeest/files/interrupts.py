@@ -13,10 +13,13 @@ def interrupts_deferred() -> Iterator[None]:
         yield
         return
     caught: list[int] = []
-    usual = {
-        number: signal.signal(number, lambda received, _: caught.append(received))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
+
+    def hold(received: int, _frame: object) -> None:
+        caught.append(received)
+
+    usual = {}
+    for number in (signal.SIGINT, signal.SIGTERM):
+        usual[number] = signal.signal(number, hold)
     try:
         yield
     finally:

@@ -34,7 +34,8 @@ class Manifest:
             "fingerprint": self.fingerprint,
             "files": dict(sorted(self.files.items())),
         }
-        return (json.dumps(values, indent=2) + "\n").encode()
+        text = json.dumps(values, indent=2)
+        return f"{text}\n".encode()
 
 
 def read_manifest(path: Path) -> Manifest | None:
@@ -63,11 +64,14 @@ def digest_of(path: Path) -> str | None:
 
 
 def _stays_inside(name: str) -> bool:
-    return not Path(name).anchor and ".." not in Path(name).parts
+    path = Path(name)
+    return not path.anchor and ".." not in path.parts
 
 
 def _unnamed_command(values: dict) -> str:
     if "sweep" in values:
         return "sweep"
-    commands = (command for name, command in _COMMAND_BY_FILE.items() if name in values["files"])
-    return next(commands, "another command")
+    for name, command in _COMMAND_BY_FILE.items():
+        if name in values["files"]:
+            return command
+    return "another command"

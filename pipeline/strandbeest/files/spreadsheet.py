@@ -4,17 +4,19 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([inert(cell) for cell in row] for row in rows)
+    writer = csv.writer(text, lineterminator="\n")
+    for row in rows:
+        writer.writerow([inert(cell) for cell in row])
     return text.getvalue().encode()
 
 
 def inert(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    return (
-        f"'{cell}"
-        if isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
-        else cell
-    )
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{cell}"
+    return cell

@@ -1,4 +1,4 @@
-"""Reading users' TOML into checked, frozen tables. Linkage files and design files both come through here."""
+"""Reading users' TOML, both linkage files and design files, into checked, frozen tables."""
 
 import tomllib
 from pathlib import Path
@@ -10,6 +10,8 @@ from pydantic_core import ErrorDetails
 from strandbeest.errors import InputError, suggest
 
 MAX_FILE_BYTES = 1_000_000
+_MOST_SHOWN_CHARACTERS = 60
+"""Of a wrong value, in a message."""
 
 
 class Table(BaseModel):
@@ -41,8 +43,8 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{source} is not valid TOML: {error}. Write one key = value a line, with text in straight quotes, "
-            "a point in decimals and # before comments."
+            f"{source} is not valid TOML: {error}. Write one key = value a line, "
+            "with text in straight quotes, a point in decimals and # before comments."
         ) from None
 
 
@@ -61,42 +63,52 @@ def validate(table: type[T], values: dict[str, Any], prefix: str = "") -> T:
     try:
         return table.model_validate(values)
     except ValidationError as error:
-        raise InputError(
-            "\n".join(prefix + _explain(table, fault) for fault in error.errors())
-        ) from None
+        lines = [prefix + _explain(table, fault) for fault in error.errors()]
+        raise InputError("\n".join(lines)) from None
 
 
 def _explain(root: type[Table], fault: ErrorDetails) -> str:
-    names = [str(name) for name in fault["loc"] if not isinstance(name, int) and name != "[key]"]
+    # The place of a fault also holds list indices, and a mark if the fault is in a key itself.
+    names = [name for name in fault["loc"] if isinstance(name, str) and name != "[key]"]
     key = ".".join(names)
     fields = _table_at(root, names[:-1]).model_fields
     if fault["type"] == "extra_forbidden":
-        return f"{key} is not a known key. {suggest(names[-1], (f.alias or n for n, f in fields.items()))}"
+        known = [field.alias or name for name, field in fields.items()]
+        return f"{key} is not a known key. {suggest(names[-1], known)}"
     if fault["type"] == "missing":
         return f"{key} is missing or has too few values."
-    reason = (
-        fault["msg"]
-        .removeprefix("Value error, ")
-        .replace("Input should", "should")
-        .replace("tuple", "list")
-    )
-    if fault["type"] in ("model_type", "dict_type"):
-        reason = f"should be a table, [{key}], with its own keys"
+    reason = _reason(fault, key)
     field = fields.get(names[-1]) if names else None
-    meaning = (
-        f" ({field.description})"
-        if field and field.description and "Choose from" not in reason
-        else ""
-    )
-    quote = '"' if isinstance(fault["input"], str) and fault["type"].endswith("_type") else ""
-    return f"{key} = {quote}{str(fault['input'])[:60]}{quote}: {reason}{meaning}."
+    if field and field.description and "Choose from" not in reason:
+        reason += f" ({field.description})"
+    return f"{key} = {_shown_value(fault)}: {reason}."
+
+
+def _reason(fault: ErrorDetails, key: str) -> str:
+    """Pydantic's message, in the words of TOML."""
+    if fault["type"] in ("model_type", "dict_type"):
+        return f"should be a table, [{key}], with its own keys"
+    reason = fault["msg"].removeprefix("Value error, ")
+    reason = reason.replace("Input should", "should")
+    return reason.replace("tuple", "list")
+
+
+def _shown_value(fault: ErrorDetails) -> str:
+    """Text gets quotes where its being text is the fault."""
+    value = fault["input"]
+    shown = str(value)[:_MOST_SHOWN_CHARACTERS]
+    if isinstance(value, str) and fault["type"].endswith("_type"):
+        return f'"{shown}"'
+    return shown
 
 
 def _table_at(table: type[Table], names: list[str]) -> type[Table]:
-    """The innermost table class along a path of keys. Keys that users choose themselves are passed over."""
+    """The innermost table class along a path of keys."""
     for name in names:
-        if field := table.model_fields.get(name):
-            for kind in (field.annotation, *get_args(field.annotation)):
-                if isinstance(kind, type) and issubclass(kind, Table):
-                    table = kind
+        field = table.model_fields.get(name)
+        if field is None:  # a key that the user chose, such as a joint's name
+            continue
+        for kind in (field.annotation, *get_args(field.annotation)):
+            if isinstance(kind, type) and issubclass(kind, Table):
+                table = kind
     return table
