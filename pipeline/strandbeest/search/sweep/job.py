@@ -1,4 +1,7 @@
-"""What a worker needs to measure any chunk of a sweep. It travels with the work, so workers need no shared disk."""
+"""What a worker needs to measure any chunk of a sweep.
+
+It travels with the work, so workers need no shared disk.
+"""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -14,8 +17,11 @@ from strandbeest.errors import AssemblyError, DivergedError, JamError, Strandbee
 if TYPE_CHECKING:
     from strandbeest.sim.terrain.grid import Terrain
 
+CHUNK_ROWS = {"path": 32_768, "walk": 8, "build": 1}
+"""For each measure. Fixed, so that the chunks on disk suit any number of workers."""
 OK = "ok"
 TEXT = pa.dictionary(pa.int32(), pa.string())
+_STATUS_BY_ERROR = {JamError: "jams", AssemblyError: "no kit", DivergedError: "diverged"}
 
 
 @dataclass(frozen=True)
@@ -35,19 +41,20 @@ class Job:
 
 @dataclass(frozen=True)
 class Measured:
-    """`table` has a row a design, with `status`, `reason` and the figures. `kits` holds built files, by row."""
-
     table: pa.Table
+    """A row a design, with `status`, `reason` and the figures."""
     kits: dict[int, Build] = field(default_factory=dict)
+    """The built files, by row."""
 
 
 def failure(error: StrandbeestError) -> dict[str, str]:
-    statuses = {JamError: "jams", AssemblyError: "no kit", DivergedError: "diverged"}
+    """The row of a design that raised an error."""
     return {
-        "status": statuses.get(type(error), "invalid"),
+        "status": _STATUS_BY_ERROR.get(type(error), "invalid"),
         "reason": " ".join(str(error).splitlines()),
     }
 
 
 def rows_table(rows: list[dict[str, Any]], figures: dict[str, pa.DataType]) -> pa.Table:
-    return pa.Table.from_pylist(rows, pa.schema({"status": TEXT, "reason": TEXT, **figures}))
+    schema = pa.schema({"status": TEXT, "reason": TEXT, **figures})
+    return pa.Table.from_pylist(rows, schema)

@@ -22,7 +22,10 @@ class Kits:
 
     def require_free(self, count: int) -> None:
         """Raise unless the first `count` rows' folders may be written."""
-        for path in filter(Path.exists, map(self._path, range(count))):
+        for row in range(count):
+            path = self._path(row)
+            if not path.exists():
+                continue
             folder = OutputFolder(path, "sweep", self.inputs)
             folder.finish()
             names = [*Build.file_names, SUMMARY, RECORD, *folder.manifest().files]

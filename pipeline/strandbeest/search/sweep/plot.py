@@ -23,7 +23,9 @@ USUAL_FIGURE = {"path": "stride_mm", "walk": "distance_m", "build": "mass_g"}
 _MOST_MARKERS = 60  # more would run together along a line
 _CROSS_HEIGHT_SHARE = 0.03  # failed designs are marked just above the axis
 _ALL_DOTS_PT2 = 4e4  # about a third of the axes
-_DOT_AREAS_PT2 = (1, 60)
+_SMALLEST_DOT_PT2 = 1
+_LARGEST_DOT_PT2 = 60
+_SIZE_INCHES = (7.5, 5)
 
 
 def check_plot(designs: Designs, figure: str, figures: list[str]) -> None:
@@ -58,21 +60,28 @@ def plot_sweep(
     status = table["status"].to_numpy()
     failed = status != OK
     values = np.where(failed, np.nan, table[figure].cast(pa.float64()).to_numpy())
-    names, counts = np.unique(status[failed], return_counts=True)
-    left_out = ", ".join(f"{count:,} {name}" for name, count in zip(names, counts, strict=True))
     # Text between dollar signs would be read as a formula. Tick labels are made while saving.
     with rc_context({"text.parse_math": False}):
-        canvas = Figure(figsize=(7.5, 5), layout="constrained")
+        canvas = Figure(figsize=_SIZE_INCHES, layout="constrained")
         axes = canvas.subplots()
         if len(keys) == 1:
-            _draw_line(axes, varied[0], values, failed)
+            _draw_line(axes, x=varied[0], values=values, failed=failed)
             axes.set(xlabel=_label(keys[0]), ylabel=figure)
         else:
-            canvas.colorbar(_draw_map(axes, varied[0], varied[1], values), label=figure)
+            heat_map = _draw_map(axes, x=varied[0], y=varied[1], values=values)
+            canvas.colorbar(heat_map, label=figure)
             axes.set(xlabel=_label(keys[0]), ylabel=_label(keys[1]), facecolor="0.9")
-        title = f"{figure} of {len(values):,} designs"
-        axes.set_title(f"{title} (not shown: {left_out})" if left_out else title)
+        axes.set_title(_title(figure, status))
         save_plot(canvas, OutputFile(Path(picture), "sweep"))
+
+
+def _title(figure: str, status: np.ndarray) -> str:
+    title = f"{figure} of {len(status):,} designs"
+    names, counts = np.unique(status[status != OK], return_counts=True)
+    left_out = [f"{count:,} {name}" for name, count in zip(names, counts, strict=True)]
+    if left_out:
+        title += f" (not shown: {', '.join(left_out)})"
+    return title
 
 
 def _read(path: Path, keys: tuple[str, ...], figure: str) -> pa.Table:
@@ -81,9 +90,8 @@ def _read(path: Path, keys: tuple[str, ...], figure: str) -> pa.Table:
         return parquet.read_table(path, columns=names)
     # Left to guess, Arrow would take some text for dates, for truth values or for no data.
     as_text = dict.fromkeys(keys, pa.string())
-    table = csv.read_csv(
-        path, convert_options=csv.ConvertOptions(include_columns=names, column_types=as_text)
-    )
+    options = csv.ConvertOptions(include_columns=names, column_types=as_text)
+    table = csv.read_csv(path, convert_options=options)
     for index, key in enumerate(keys):
         try:
             column = table[key].cast(pa.float64())
@@ -95,7 +103,8 @@ def _read(path: Path, keys: tuple[str, ...], figure: str) -> pa.Table:
 
 def _as_typed(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it."""
-    return cell[1:] if inert(cell[1:]) == cell and cell else cell
+    rest = cell[1:]
+    return rest if inert(rest) == cell else cell
 
 
 def _draw_line(axes: Axes, x: np.ndarray, values: np.ndarray, failed: np.ndarray) -> None:
@@ -110,8 +119,9 @@ def _draw_line(axes: Axes, x: np.ndarray, values: np.ndarray, failed: np.ndarray
 def _draw_map(axes: Axes, x: np.ndarray, y: np.ndarray, values: np.ndarray) -> Collection:
     x_ticks, columns = np.unique(x, return_inverse=True)
     y_ticks, rows = np.unique(y, return_inverse=True)
-    if len(x_ticks) * len(y_ticks) != len(values):
-        area = np.clip(_ALL_DOTS_PT2 / len(values), *_DOT_AREAS_PT2)
+    is_grid = len(x_ticks) * len(y_ticks) == len(values)
+    if not is_grid:
+        area = np.clip(_ALL_DOTS_PT2 / len(values), _SMALLEST_DOT_PT2, _LARGEST_DOT_PT2)
         return axes.scatter(x, y, c=values, s=area, rasterized=True)
     cells = np.full((len(y_ticks), len(x_ticks)), np.nan)
     cells[rows, columns] = values

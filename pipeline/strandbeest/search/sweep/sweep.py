@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 import pyarrow as pa
@@ -17,23 +17,19 @@ import pyarrow as pa
 from strandbeest.arguments import checked_types
 from strandbeest.design.choices import CHOICES, LINKAGE, Shelf
 from strandbeest.design.design import Design
-from strandbeest.design.load import change_design, load_design
-from strandbeest.design.write import design_values, identity
-from strandbeest.errors import Argument, ArgumentError, InputError, suggest
+from strandbeest.design.load import load_design
+from strandbeest.design.write import identity
+from strandbeest.errors import InputError
 from strandbeest.files.file import OutputFile
 from strandbeest.files.fingerprint import fingerprint
-from strandbeest.linkage.path import check_band
 from strandbeest.progress import Progress, silent
+from strandbeest.search.sweep.check import check_sweep
 from strandbeest.search.sweep.designs import Columns, Designs
-from strandbeest.search.sweep.job import Job, Measured
+from strandbeest.search.sweep.job import CHUNK_ROWS, Job, Measured
 from strandbeest.search.sweep.kits import Kits
 from strandbeest.search.workers.store import Chunks, chunks_for
 from strandbeest.search.workers.workers import Workers
 from strandbeest.sim.terrain.grid import Terrain
-
-CHUNK_ROWS = {"path": 32_768, "walk": 8, "build": 1}
-"""Fixed, so that the chunks on disk suit any number of workers."""
-MOST_DESIGNS = {"walk": 1_000_000, "build": 10_000}
 
 
 @checked_types
@@ -51,26 +47,49 @@ def sweep(
     step_s: float | None = None,
     terrain: Terrain | None = None,
 ) -> dict[str, np.ndarray]:
-    """An array for each column, with NaN where a design has no figure. It takes the options of `sweep_to_file`.
+    """Measure many designs, and return the table as arrays.
 
-    With `out` the table is written too, and the sweep resumes if it was cut short.
+    Args:
+        designs: From `grid`, `sample` or `table`.
+        base: The design that gives every key that does not vary. With None, the default walker.
+        measure: `"path"`, `"walk"` or `"build"`. Only a build checks for collisions.
+        out: A .csv or .parquet file to write too. With it, a sweep that was cut short resumes,
+            and a build's kits are kept beside it.
+        jobs: How many workers. By default, one for each core.
+        scheduler: The address of a Dask cluster to run on.
+        progress: Told the stage and the share of it that is done.
+        band_mm: For paths: how near its lowest point the foot counts as on the ground.
+        seconds: For walks: how long each lasts.
+        step_s: For walks: the time step. By default, 2.5 ms.
+        terrain: For walks: the ground. By default it is flat.
+
+    Returns:
+        An array for each column: the varied keys, `status`, `reason` and the figures. Where a
+        design has no figure there is NaN, or False for `upright`.
+
+    Raises:
+        InputError: A key or an option is wrong, there are too many designs, or a file is in the
+            way. A design that fails raises nothing: its row says why.
+        SetupError: The `cluster` extra is missing, or a worker has other versions installed.
+        CheckError: Workers keep dying, or the cluster has none.
     """
     job = Job(
-        base or load_design(), _shelf(designs), measure.lower(), band_mm, seconds, step_s, terrain
+        base=base or load_design(),
+        shelf=_shelf(designs),
+        measure=measure.lower(),
+        band_mm=band_mm,
+        seconds=seconds,
+        step_s=step_s,
+        terrain=terrain,
     )
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        _swept(
-            designs, job, Path(out or f"{scratch}/sweep.csv"), Workers(jobs, scheduler), progress
-        ) as (
-            chunks,
-            count,
-        ),
-    ):
-        if out:
-            chunks.write(count, OutputFile(Path(out), "sweep"))
-        table = pa.concat_tables(chunks.tables(count))
-        return {name: np.array(_plain(table[name]).to_numpy()) for name in table.column_names}
+    workers = Workers(jobs, scheduler)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(out) if out else Path(scratch, "sweep.csv")
+        with _swept(designs, job, path, workers, progress) as (chunks, count):
+            if out:
+                chunks.write(count, OutputFile(path, "sweep"))
+            table = pa.concat_tables(chunks.tables(count))
+            return {name: _as_array(table[name]) for name in table.column_names}
 
 
 @checked_types
@@ -88,58 +107,67 @@ def sweep_to_file(
     step_s: float | None = None,
     terrain: Terrain | None = None,
 ) -> Counter[str]:
-    """Write CSV or Parquet in flat memory, and count the rows of each status.
+    """Measure many designs into a file, in flat memory. A sweep that was cut short resumes.
 
-    The options are `jobs`, `scheduler` and `progress`; for paths `band_mm`; for walks `seconds`, `step_s`, `terrain`.
+    Args:
+        designs: From `grid`, `sample` or `table`.
+        base: The design that gives every key that does not vary. With None, the default walker.
+        measure: `"path"`, `"walk"` or `"build"`. Only a build checks for collisions.
+        out: The .csv or .parquet file. A build's kits go into a folder beside it.
+        jobs: How many workers. By default, one for each core.
+        scheduler: The address of a Dask cluster to run on.
+        progress: Told the stage and the share of it that is done.
+        band_mm: For paths: how near its lowest point the foot counts as on the ground.
+        seconds: For walks: how long each lasts.
+        step_s: For walks: the time step. By default, 2.5 ms.
+        terrain: For walks: the ground. By default it is flat.
+
+    Returns:
+        How many rows have each status.
+
+    Raises:
+        InputError: A key or an option is wrong, there are too many designs, or a file is in the
+            way. A design that fails raises nothing: its row says why.
+        SetupError: The `cluster` extra is missing, or a worker has other versions installed.
+        CheckError: Workers keep dying, or the cluster has none.
     """
-    statuses: Counter[str] = Counter()
     job = Job(
-        base or load_design(), _shelf(designs), measure.lower(), band_mm, seconds, step_s, terrain
+        base=base or load_design(),
+        shelf=_shelf(designs),
+        measure=measure.lower(),
+        band_mm=band_mm,
+        seconds=seconds,
+        step_s=step_s,
+        terrain=terrain,
     )
-    with _swept(designs, job, Path(out), Workers(jobs, scheduler), progress) as (chunks, count):
-        chunks.write(count, OutputFile(Path(out), "sweep"))
-        for table in chunks.tables(count):
-            (status,) = table["status"].chunks
-            statuses.update(
-                dict(
-                    zip(
-                        status.dictionary.to_pylist(),
-                        np.bincount(status.indices).tolist(),
-                        strict=False,
-                    )
-                )
-            )
-    return +statuses
+    workers = Workers(jobs, scheduler)
+    path = Path(out)
+    with _swept(designs, job, path, workers, progress) as (chunks, count):
+        chunks.write(count, OutputFile(path, "sweep"))
+        return _count_statuses(chunks.tables(count))
 
 
 @contextmanager
 def _swept(
     designs: Designs, job: Job, out: Path, workers: Workers, progress: Progress
 ) -> Iterator[tuple[Chunks, int]]:
-    _check(job, designs, out)
-    size = CHUNK_ROWS[job.measure]
-    count, stage = math.ceil(designs.count / size), f"Measuring {designs.count:,} designs"
+    """Measure what is not yet on disk. Gives the chunks and their number."""
+    check_sweep(job, designs, out)
     wanted = _fingerprint(job, designs)
     OutputFile(out, "sweep").require_free()
-    kits = Kits(
-        out,
-        wanted,
-        [*job.base.sources, *(each.own_path for each in job.shelf.values() if each.own_path)],
-    )
+    kits = Kits(table=out, fingerprint=wanted, inputs=_input_files(job))
     if job.measure == "build":
         kits.require_free(designs.count)
+    size = CHUNK_ROWS[job.measure]
+    count = math.ceil(designs.count / size)
     with workers, chunks_for(out, wanted) as chunks:
         done = {index for index in range(count) if chunks.has(index)}
-        if done:
-            stage = f"Resuming, with {min(len(done) * size, designs.count):,} of {designs.count:,} designs done"
+        stage = _stage(designs, rows_done=min(len(done) * size, designs.count))
         progress(stage, len(done) / count)
         if workers.share_imports:
             _measurer(job)  # once, for them all
-        tasks = (
-            (index, columns)
-            for index, columns in enumerate(designs.chunks(size))
-            if index not in done
-        )
+        numbered = enumerate(designs.chunks(size))
+        tasks = ((index, columns) for index, columns in numbered if index not in done)
         for index, measured in workers.run(partial(measure_chunk, job), tasks):
             for row, kit in measured.kits.items():
                 kits.write(index * size + row, kit)
@@ -152,25 +180,31 @@ def _swept(
 
 
 def measure_chunk(job: Job, columns: Columns) -> Measured:
-    """What a worker runs."""
+    """What a worker runs. The table starts with the keys that vary."""
     measured = _measurer(job).measure(job, columns)
-    return Measured(
-        pa.table(
-            columns | dict(zip(measured.table.column_names, measured.table.columns, strict=True))
-        ),
-        measured.kits,
-    )
+    found = {name: measured.table[name] for name in measured.table.column_names}
+    return Measured(table=pa.table(columns | found), kits=measured.kits)
 
 
-def _measurer(job: Job) -> Any:
+def _measurer(job: Job) -> ModuleType:
     return import_module(f"strandbeest.search.sweep.measures.{job.measure}")
 
 
+def _stage(designs: Designs, rows_done: int) -> str:
+    if rows_done:
+        return f"Resuming, with {rows_done:,} of {designs.count:,} designs done"
+    return f"Measuring {designs.count:,} designs"
+
+
 def _shelf(designs: Designs) -> Shelf:
-    """Files are read here, since workers may not see them. A row that names a missing one is invalid."""
+    """The files that the rows name, read here since workers may not see them.
+
+    A row that names a missing one is invalid.
+    """
     shelf = {}
     for choice in CHOICES:
-        for name in map(str, np.unique(designs.choices.get(choice.key, []))):
+        names = np.unique(designs.choices.get(choice.key, []))
+        for name in map(str, names):
             try:
                 shelf[choice.key, name] = choice.find(name, Path())
             except InputError:
@@ -179,62 +213,33 @@ def _shelf(designs: Designs) -> Shelf:
     return shelf
 
 
-def _with_each_linkage(job: Job) -> list[Design]:
-    names = [name for key, name in job.shelf if key == LINKAGE.key]
-    return [change_design(job.base, {LINKAGE.key: name}, job.shelf) for name in names] or [job.base]
-
-
-def _check(job: Job, designs: Designs, out: Path) -> None:
-    if job.measure not in CHUNK_ROWS:
-        raise ArgumentError.of(
-            "measure", job.measure, f"is not available. {suggest(job.measure, CHUNK_ROWS)}"
-        )
-    if designs.count > MOST_DESIGNS.get(job.measure, designs.count):
-        raise InputError(
-            f"That is {designs.count:,} designs, over the limit of {MOST_DESIGNS[job.measure]:,} for {job.measure}."
-        )
-    if out.suffix.lower() not in (".csv", ".parquet"):
-        raise ArgumentError.of("out", out, "the name should end in .csv or .parquet.")
-    known = {key: None for base in _with_each_linkage(job) for key in _keys(design_values(base))}
-    known |= {
-        f"joints.default.{key.rpartition('.')[2]}": None
-        for key in known
-        if key.startswith("joints.")
-    }
-    for key in designs.keys:
-        if key not in known:
-            near = [each for each in known if each.rpartition(".")[0] == key.rpartition(".")[0]]
-            raise InputError(
-                f"{key} is not a key of the design file. {suggest(key, near or known)}"
-            )
-    check_band(job.band_mm)
-    if job.measure == "walk":
-        from strandbeest.sim.engines.reduced.engine import ReducedEngine
-        from strandbeest.sim.simulate import check_seconds
-
-        check_seconds(job.seconds)
-        ReducedEngine.checked_step(job.step_s)
-    elif job.terrain or job.step_s or job.seconds != Job.seconds:
-        raise InputError(
-            "A terrain, a duration and a time step belong to ", Argument("measure", "walk"), "."
-        )
-
-
-def _keys(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
-    for key, value in values.items():
-        yield from _keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
+def _input_files(job: Job) -> list[Path]:
+    named_by_rows = [each.own_path for each in job.shelf.values() if each.own_path]
+    return [*job.base.sources, *named_by_rows]
 
 
 def _fingerprint(job: Job, designs: Designs) -> str:
     texts = [(name, each.text) for name, each in job.shelf.items()]
-    ground = job.terrain and job.terrain.digest
+    ground = job.terrain.digest if job.terrain else None
     options = [job.measure, job.band_mm, job.seconds, job.step_s, ground]
     # A value that the base leaves to its default follows the keys that vary, so that counts too.
     given = job.base.file.model_dump_json()
     return fingerprint(designs.digest, identity(job.base), given, repr([texts, options]))
 
 
-def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _count_statuses(tables: Iterator[pa.Table]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for table in tables:
+        (status,) = table["status"].chunks
+        names = status.dictionary.to_pylist()
+        for code, rows in enumerate(np.bincount(status.indices).tolist()):
+            counts[names[code]] += rows
+    return +counts  # without the statuses that no row has
+
+
+def _as_array(column: pa.ChunkedArray) -> np.ndarray:
     if pa.types.is_boolean(column.type):
-        return column.fill_null(False)
-    return column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column
+        column = column.fill_null(False)
+    elif pa.types.is_dictionary(column.type):
+        column = column.cast(pa.string())
+    return np.array(column.to_numpy())

@@ -13,16 +13,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from strandbeest.errors import (
-    ArgumentError,
-    CheckError,
-    SetupError,
-)
+from strandbeest.errors import ArgumentError, CheckError, SetupError
 from strandbeest.files.fingerprint import differences_from, installation
 
 _CONNECT_S = 4
+"""How long a scheduler has to answer."""
 _FIRST_WORKER_S = 20
+"""How long a cluster may be without workers."""
+_RECOUNT_S = 1
+"""The least time between two questions about a cluster's size."""
 _WATCH_S = 0.2
+"""How often a worker looks whether its parent is alive."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def core_count() -> int:
 
 
 def can_fork() -> bool:
-    """Forked workers start at once, with everything imported. It is safe with one thread, on Linux."""
+    """Forked workers start at once, with all imports. It is safe with one thread, on Linux."""
     chosen = multiprocessing.get_start_method(allow_none=True)
     return sys.platform == "linux" and chosen in (None, "fork") and threading.active_count() == 1
 
@@ -51,14 +52,15 @@ def local_pool(count: int) -> Iterator[Pool]:
     """Loky's own workers never run the calling script again, so that needs no `__main__` guard."""
     import loky
 
+    context = multiprocessing.get_context("fork") if can_fork() else None
     executor = loky.ProcessPoolExecutor(
-        count,
-        context=multiprocessing.get_context("fork") if can_fork() else None,
+        max_workers=count,
+        context=context,
         initializer=_serve_parent,
         initargs=(os.getpid(),),
     )
     try:
-        yield Pool(executor.submit, lambda: count, (BrokenExecutor,))
+        yield Pool(submit=executor.submit, size=lambda: count, losses=(BrokenExecutor,))
     finally:
         executor.shutdown(kill_workers=True)
 
@@ -88,20 +90,21 @@ def cluster(address: str) -> Iterator[Pool]:
     try:
         client = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ArgumentError.of(
-            "scheduler", address, f"cannot be reached: {error}. Is `dask scheduler` running there?"
-        ) from None
+        reason = f"cannot be reached: {error}. Is `dask scheduler` running there?"
+        raise ArgumentError.of("scheduler", address, reason) from None
     with client:
         executor = client.get_executor(pure=False)
+        run_checked = partial(_on_same_code, installation())
         yield Pool(
-            submit=partial(executor.submit, partial(_on_same_code, installation())),
+            submit=partial(executor.submit, run_checked),
             size=_ThreadCount(client, address),
             losses=(CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError),
         )
 
 
 def _on_same_code(expected: dict[str, str], work: Callable[[Any], Any], argument: Any) -> Any:
-    if different := differences_from(expected):
+    different = differences_from(expected)
+    if different:
         raise SetupError(
             f"A worker has another version of {', '.join(different)}. Install the same everywhere."
         )
@@ -121,11 +124,15 @@ class _ThreadCount:
         if self._client.status != "running":
             raise CancelledError
         waited_s = time.monotonic() - self._seen_at
-        if waited_s > 1 and (threads := sum(self._client.nthreads().values())):
+        if waited_s <= _RECOUNT_S:
+            return self._threads
+        threads = sum(self._client.nthreads().values())
+        if threads:
             self._threads = threads
             self._seen_at = time.monotonic()
         elif waited_s > _FIRST_WORKER_S:
             raise CheckError(
-                f"The scheduler at {self._address} has no workers. Start `dask worker`; the same command resumes."
+                f"The scheduler at {self._address} has no workers. "
+                "Start `dask worker`; the same command resumes."
             )
         return self._threads

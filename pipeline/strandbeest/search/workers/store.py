@@ -1,7 +1,5 @@
 """A sweep's finished chunks on disk, and the table that they become."""
 
-import csv
-import io
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +10,12 @@ from filelock import FileLock, Timeout
 
 from strandbeest.errors import InputError
 from strandbeest.files.file import OutputFile
-from strandbeest.files.spreadsheet import inert
+from strandbeest.files.spreadsheet import csv_bytes, inert
 
 _ROWS_AT_ONCE = 32_768
+"""Small chunks are joined into tables of about this many rows."""
+_DIGEST_DIGITS = 16
+_LOCK_WAIT_S = 3
 
 
 class Chunks:
@@ -39,22 +40,26 @@ class Chunks:
         partial.replace(self._path(index))
 
     def get(self, index: int) -> pa.Table:
-        return pa.ipc.open_file(pa.memory_map(str(self._path(index)))).read_all()
+        file = pa.memory_map(str(self._path(index)))
+        return pa.ipc.open_file(file).read_all()
 
     def tables(self, count: int) -> Iterator[pa.Table]:
         """In order, with small chunks joined."""
         held: list[pa.Table] = []
         for index in range(count):
             held.append(self.get(index))
-            if len(held) * len(held[0]) >= _ROWS_AT_ONCE or index == count - 1:
+            is_full = len(held) * len(held[0]) >= _ROWS_AT_ONCE
+            is_last = index == count - 1
+            if is_full or is_last:
                 yield pa.concat_tables(held).unify_dictionaries().combine_chunks()
                 held = []
 
     def write(self, count: int, out: OutputFile) -> None:
         partial = self.folder / "partial"
-        (_write_parquet if out.path.suffix.lower() == ".parquet" else _write_csv)(
-            self.tables(count), partial
-        )
+        if out.path.suffix.lower() == ".parquet":
+            _write_parquet(self.tables(count), partial)
+        else:
+            _write_csv(self.tables(count), partial)
         out.move_in(partial)
 
     def _path(self, index: int) -> Path:
@@ -63,11 +68,14 @@ class Chunks:
 
 @contextmanager
 def chunks_for(out: Path, fingerprint: str) -> Iterator[Chunks]:
-    """The folder is named for all that decides the rows, so no other sweep's can get in. Success removes it."""
-    folder = out.with_name(f".{out.name}.strandbeest-{fingerprint[:16]}")
+    """The chunks of one sweep, in a folder beside `out` that success removes.
+
+    The folder is named for all that decides the rows, so no other sweep's can get in.
+    """
+    folder = out.with_name(f".{out.name}.strandbeest-{fingerprint[:_DIGEST_DIGITS]}")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / "lock", timeout=3).acquire()
+        lock = FileLock(folder / "lock", timeout=_LOCK_WAIT_S).acquire()
     except Timeout:
         raise InputError(f"This same command is already running into {out}.") from None
     except OSError as error:
@@ -90,13 +98,14 @@ def _write_parquet(tables: Iterator[pa.Table], path: Path) -> None:
     first = next(tables)
     texts = [field.name for field in first.schema if not pa.types.is_primitive(field.type)]
     # Measured numbers hardly compress, and trying costs more than measuring them did.
-    options = {
-        "use_dictionary": texts,
-        "compression": "none",
-        "write_statistics": False,
-        "store_schema": False,
-    }
-    with parquet.ParquetWriter(path, first.schema, **options) as writer:
+    with parquet.ParquetWriter(
+        path,
+        first.schema,
+        use_dictionary=texts,
+        compression="none",
+        write_statistics=False,
+        store_schema=False,
+    ) as writer:
         writer.write_table(first)
         for table in tables:
             writer.write_table(table)
@@ -105,26 +114,19 @@ def _write_parquet(tables: Iterator[pa.Table], path: Path) -> None:
 def _write_csv(tables: Iterator[pa.Table], path: Path) -> None:
     from pyarrow import csv as arrow_csv
 
+    rows_only = arrow_csv.WriteOptions(include_header=False)
     with path.open("wb") as file:
         for index, table in enumerate(tables):
-            if not index:
-                csv.writer(header := io.StringIO(), lineterminator="\n").writerow(
-                    map(inert, table.column_names)
-                )
-                file.write(header.getvalue().encode())
-            columns = [
-                column if pa.types.is_primitive(column.type) else _inert_text(column)
-                for column in table.columns
-            ]
-            arrow_csv.write_csv(
-                pa.table(columns, table.column_names),
-                file,
-                arrow_csv.WriteOptions(include_header=False),
-            )
+            if index == 0:
+                file.write(csv_bytes([table.column_names]))
+            columns = [_inert_column(column) for column in table.columns]
+            arrow_csv.write_csv(pa.table(columns, names=table.column_names), file, rows_only)
 
 
-def _inert_text(column: pa.ChunkedArray) -> pa.Array:
+def _inert_column(column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """Each distinct text is made inert once. Empty text becomes null, which gets no quotes."""
+    if pa.types.is_primitive(column.type):
+        return column
     coded = column.dictionary_encode().combine_chunks()
-    return pa.array(
-        [inert(text) or None for text in coded.dictionary.to_pylist()], pa.string()
-    ).take(coded.indices)
+    texts = [inert(text) or None for text in coded.dictionary.to_pylist()]
+    return pa.array(texts, pa.string()).take(coded.indices)

@@ -11,6 +11,9 @@ from strandbeest.search.workers.pools import Pool, can_fork, cluster, core_count
 
 MOST_JOBS = 256
 _RESTARTS = 2
+"""How often in a row a pool is started again with no task finished."""
+_WAIT_S = 1
+"""The longest wait for a result before the pool's size is looked at again."""
 _TASKS_A_WORKER = 2
 """One to do and one waiting, so that no worker stands idle and memory stays flat."""
 
@@ -45,9 +48,10 @@ class Workers:
         first = list(islice(tasks, self._jobs))
         tasks = chain(first, tasks)
         if self._scheduler or len(first) > 1:
-            yield from self._with_restarts(work, tasks, len(first))
+            yield from self._with_restarts(work, tasks, count=len(first))
         else:
-            yield from ((key, work(argument)) for key, argument in tasks)
+            for key, argument in tasks:
+                yield key, work(argument)
 
     def _with_restarts(
         self, work: Work, tasks: Iterator[tuple[Key, Any]], count: int
@@ -56,22 +60,25 @@ class Workers:
         unfinished: dict[Key, Any] = {}
         failures = 0
         while failures <= _RESTARTS:
-            if self._pool is None:
-                starting = cluster(self._scheduler) if self._scheduler else local_pool(count)
-                self._pool = self._open.enter_context(starting)
+            pool = self._started_pool(count)
             queue = chain(list(unfinished.items()), tasks)
-            losses = self._pool.losses
             try:
-                for finished in _results(self._pool, work, queue, unfinished):
+                for finished in _results(pool, work, queue, unfinished):
                     failures = 0
                     yield finished
                 return
-            except losses:
+            except pool.losses:
                 failures += 1
                 self._stop()
         raise CheckError(
             "Workers keep dying, perhaps for lack of memory. The same command resumes."
         )
+
+    def _started_pool(self, count: int) -> Pool:
+        if self._pool is None:
+            starting = cluster(self._scheduler) if self._scheduler else local_pool(count)
+            self._pool = self._open.enter_context(starting)
+        return self._pool
 
     def _stop(self) -> None:
         self._pool = None
@@ -87,10 +94,12 @@ def _results(
         room = max(0, _TASKS_A_WORKER * pool.size() - len(running))
         for key, argument in islice(queue, room):
             unfinished[key] = argument
-            running[pool.submit(work, argument)] = key
+            future = pool.submit(work, argument)
+            running[future] = key
         if not running:
             return
-        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+        done, _ = wait(running, timeout=_WAIT_S, return_when=FIRST_COMPLETED)
+        for future in done:
             key = running.pop(future)
             result = future.result()
             del unfinished[key]

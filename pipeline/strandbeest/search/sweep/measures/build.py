@@ -5,7 +5,7 @@ import pyarrow as pa
 from strandbeest.build.stages import make_build
 from strandbeest.errors import StrandbeestError
 from strandbeest.kit.assemble import make_kit
-from strandbeest.search.sweep.designs import Columns, row_changes
+from strandbeest.search.sweep.designs import Columns, row_changes, row_count
 from strandbeest.search.sweep.job import OK, Job, Measured, failure, rows_table
 
 _NUMBERS = (
@@ -16,21 +16,25 @@ _NUMBERS = (
     "bob_mm",
     "max_loop_gap_mm",
     "mean_torque_nm",
+    "cost_of_transport",
 )
-FIGURES = dict.fromkeys((*_NUMBERS, "cost_of_transport"), pa.float64()) | {"upright": pa.bool_()}
+FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
 
 
 def measure(job: Job, columns: Columns) -> Measured:
-    rows, kits = [], {}
-    for row in range(len(next(iter(columns.values())))):
+    rows = []
+    kits = {}
+    for row in range(row_count(columns)):
         try:
             design = job.design(row_changes(columns, row)).checked()
-            kits[row] = build = make_build(make_kit(design))
+            build = make_build(make_kit(design))
         except StrandbeestError as error:
             rows.append(failure(error))
             continue
-        status = OK if build.smoke.passed else "fails smoke"
-        rows.append(
-            build["smoke"] | build | {"status": status, "reason": " ".join(build.smoke.failures)}
-        )
-    return Measured(rows_table(rows, FIGURES), kits)
+        kits[row] = build
+        outcome = {
+            "status": OK if build.smoke.passed else "fails smoke",
+            "reason": " ".join(build.smoke.failures),
+        }
+        rows.append(build["smoke"] | build | outcome)
+    return Measured(table=rows_table(rows, FIGURES), kits=kits)

@@ -9,7 +9,7 @@ from strandbeest.errors import StrandbeestError
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.plan.plan import plan_kit
 from strandbeest.robot.walker.walker import bare_robot
-from strandbeest.search.sweep.designs import Columns, row_changes
+from strandbeest.search.sweep.designs import Columns, row_changes, row_count
 from strandbeest.search.sweep.job import OK, Job, Measured, failure, rows_table
 from strandbeest.sim.engines.reduced.engine import ReducedEngine
 from strandbeest.sim.measure import body_figures, stall_note
@@ -28,22 +28,17 @@ _NUMBERS = (
 )
 FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
 _STEP_S = 0.0025
+"""The time step, unless one is given."""
 _GRAIN_MM = 2.0
 """Parts are weighed at sizes rounded to this. The motion uses the exact lengths."""
 
 
 def measure(job: Job, columns: Columns) -> Measured:
     rows = []
-    for row in range(len(next(iter(columns.values())))):
+    for row in range(row_count(columns)):
         try:
-            rows.append(
-                walk(
-                    job.design(row_changes(columns, row)).checked(),
-                    job.terrain,
-                    job.seconds,
-                    job.step_s,
-                )
-            )
+            design = job.design(row_changes(columns, row)).checked()
+            rows.append(walk(design, terrain=job.terrain, seconds=job.seconds, step_s=job.step_s))
         except StrandbeestError as error:
             rows.append(failure(error))
     return Measured(rows_table(rows, FIGURES))
@@ -55,16 +50,19 @@ def walk(
     seconds: float = SECONDS,
     step_s: float | None = None,
 ) -> dict[str, Any]:
-    robot = bare_robot(lay_out(design, plan_kit(design).rounded(_GRAIN_MM)))
+    """One design's row of the table: its `status`, its `reason` and the `FIGURES`."""
+    plan = plan_kit(design).rounded(_GRAIN_MM)
+    robot = bare_robot(lay_out(design, plan))
     speeds = crank_speeds(design)
     engine = ReducedEngine(robot, terrain, step_s or _STEP_S)
     rollout = run(engine, lambda _: speeds, seconds, control_s=seconds)
     figures = body_figures(rollout)
-    status, reason = OK, " ".join(figures.notes)
+    row = {name: getattr(figures, name) for name in FIGURES}
     if not figures.upright:
-        status, reason = "falls", "It fell over."
-    elif figures.left_map:
-        status, reason = "left the map", figures.notes[0]
-    elif stalled := stall_note(rollout, speeds):
-        status, reason = "stalls", stalled
-    return {"status": status, "reason": reason} | {name: getattr(figures, name) for name in FIGURES}
+        return {"status": "falls", "reason": "It fell over."} | row
+    if figures.left_map:
+        return {"status": "left the map", "reason": figures.notes[0]} | row
+    stalled = stall_note(rollout, speeds)
+    if stalled:
+        return {"status": "stalls", "reason": stalled} | row
+    return {"status": OK, "reason": " ".join(figures.notes)} | row
