@@ -10,12 +10,34 @@ from strandbeest.errors import ArgumentError, InputError, suggest
 from strandbeest.linkage.path import PathFigures
 
 PATH_FIGURES = (
-    *("width_mm", "height_mm", "stance_fraction", "stride_mm"),
-    *("min_transmission_deg", "jam_margin_mm", "leg_height_mm", "fit_error_mm"),
+    "width_mm",
+    "height_mm",
+    "stance_fraction",
+    "stride_mm",
+    "min_transmission_deg",
+    "jam_margin_mm",
+    "leg_height_mm",
+    "fit_error_mm",
 )
 WALK_FIGURES = ("distance_m", "bob_mm", "mean_torque_nm", "cost_of_transport", "mass_g")
+HIGHER = 1
+LOWER = -1
+"""The signs that say which way a figure is wanted."""
+
 _SOUND_TRANSMISSION_DEG = 15
-_LIMIT = re.compile(r"\s*(\w+)\s*([<>])=?\s*(\d*\.?\d+(?:e[+-]?\d{1,2})?)\s*(x?)\s*")
+"""A leg whose transmission angle stays above this is taken to be well clear of a jam."""
+_ALL_SHORTFALLS_WEIGHT = 0.3
+"""How much the sum of the shortfalls counts, beside the worst one."""
+_MOST_GAIN = 30
+"""Keeps the exponential of the gains finite and above 0."""
+_JUST_BELOW_ZERO = 1e-9
+"""Taken off the cost, so that a limit that holds exactly still costs less than 0."""
+_LIMIT = re.compile(
+    r"\s*(?P<figure>\w+)"
+    r"\s*(?P<comparison>[<>])=?"
+    r"\s*(?P<value>\d*\.?\d+(?:e[+-]?\d{1,2})?)"
+    r"\s*(?P<times>x?)\s*"
+)
 
 Figures = Mapping[str, float]
 
@@ -25,13 +47,16 @@ class Limit:
     text: str
     figure: str
     sign: int
-    """1 for at least, and -1 for at most."""
+    """`HIGHER` for at least, and `LOWER` for at most."""
     value: float
     is_relative: bool
+    """Whether the value is a multiple of the starting design's figure."""
 
     def shortfall(self, figures: Figures, start: Figures) -> float:
         """As a share of the bound. It is negative where the limit holds."""
-        bound = self.value * (start[self.figure] if self.is_relative else 1)
+        bound = self.value
+        if self.is_relative:
+            bound *= start[self.figure]
         return self.sign * (bound - figures[self.figure]) / (bound or 1)
 
 
@@ -39,60 +64,57 @@ class Limit:
 class Goals:
     limits: tuple[Limit, ...]
     objectives: dict[str, int]
-    """1 to maximise, and -1 to minimise. With none, the search widens its narrowest margin on the limits."""
+    """Each figure's sign. With none, the search widens its narrowest margin on the limits."""
 
     @property
     def named(self) -> list[str]:
-        return list(dict.fromkeys([*self.objectives, *(limit.figure for limit in self.limits)]))
+        limited = [limit.figure for limit in self.limits]
+        return list(dict.fromkeys([*self.objectives, *limited]))
 
     @property
     def trade_offs(self) -> dict[str, int]:
-        """The objectives, and the figures that are limited on one side only."""
-        banded = {
-            one.figure
-            for one in self.limits
-            for other in self.limits
-            if (one.figure, -one.sign) == (other.figure, other.sign)
-        }
-        one_sided = {
-            limit.figure: limit.sign for limit in self.limits if limit.figure not in banded
-        }
-        return (
-            self.objectives
-            if len(self.objectives) > 1
-            else self.objectives | one_sided | self.objectives
-        )
+        """The objectives and, unless there are several, the figures limited on one side only."""
+        if len(self.objectives) > 1:
+            return self.objectives
+        sides = {(limit.figure, limit.sign) for limit in self.limits}
+        signs = dict(self.objectives)
+        for limit in self.limits:
+            is_one_sided = (limit.figure, -limit.sign) not in sides
+            if is_one_sided:
+                signs.setdefault(limit.figure, limit.sign)
+        return signs
 
     def broken(self, figures: Figures, start: Figures) -> list[Limit]:
-        return [
-            limit
-            for limit in self.limits
-            if limit.figure in figures and limit.shortfall(figures, start) > 0
-        ]
+        return [limit for limit in self._limits_on(figures) if limit.shortfall(figures, start) > 0]
 
     def cost(self, figures: Figures, start: Figures, weights: Sequence[float]) -> float:
-        """Below 0 if every limit holds, and else up to 1. Figures that are not measured yet are passed over."""
-        shortfalls = {
-            limit: limit.shortfall(figures, start)
-            for limit in self.limits
-            if limit.figure in figures
-        }
-        if excess := [each for each in shortfalls.values() if each > 0]:
-            return 1 - 1 / (1 + max(excess) + 0.3 * sum(excess))
-        pairs = zip(self.objectives.items(), weights, strict=False)
-        if gains := [
-            w * sign * (figures[name] / (start[name] or 1) - 1)
-            for (name, sign), w in pairs
-            if name in figures
-        ]:
-            return -float(np.exp(np.clip(sum(gains), -30, 30)))
-        return (
-            max(
-                (each for limit, each in shortfalls.items() if limit.figure in self.trade_offs),
-                default=0.0,
-            )
-            - 1e-9
-        )
+        """Below 0 if every limit holds, and else up to 1.
+
+        Figures that are not measured yet are passed over.
+        """
+        shortfalls = {limit: limit.shortfall(figures, start) for limit in self._limits_on(figures)}
+        unmet = [each for each in shortfalls.values() if each > 0]
+        if unmet:
+            return 1 - 1 / (1 + max(unmet) + _ALL_SHORTFALLS_WEIGHT * sum(unmet))
+        gains = self._gains(figures, start, weights)
+        if gains:
+            total_gain = np.clip(sum(gains), -_MOST_GAIN, _MOST_GAIN)
+            return -float(np.exp(total_gain))
+        trade_offs = self.trade_offs
+        one_sided = [each for limit, each in shortfalls.items() if limit.figure in trade_offs]
+        return max(one_sided, default=0.0) - _JUST_BELOW_ZERO
+
+    def _limits_on(self, figures: Figures) -> list[Limit]:
+        return [limit for limit in self.limits if limit.figure in figures]
+
+    def _gains(self, figures: Figures, start: Figures, weights: Sequence[float]) -> list[float]:
+        """How much better each measured objective is, as a weighted share of the start's."""
+        gains = []
+        for (name, sign), weight in zip(self.objectives.items(), weights, strict=False):
+            if name in figures:
+                change = figures[name] / (start[name] or 1) - 1
+                gains.append(weight * sign * change)
+        return gains
 
 
 def better_all_round(start: PathFigures) -> list[str]:
@@ -113,31 +135,34 @@ def better_all_round(start: PathFigures) -> list[str]:
 def parse_goals(
     maximize: Sequence[str], minimize: Sequence[str], require: Sequence[str], fitting: bool
 ) -> Goals:
-    objectives = {
-        name.strip().lower(): sign
-        for names, sign in ((maximize, 1), (minimize, -1))
-        for name in names
-    }
+    """`fitting` says whether there is a foot path to follow."""
+    objectives = {name.strip().lower(): HIGHER for name in maximize}
+    objectives |= {name.strip().lower(): LOWER for name in minimize}
     if len(objectives) < len(maximize) + len(minimize):
         raise InputError("A figure to maximise or minimise is named twice. Give each once.")
+    known = [*PATH_FIGURES, *WALK_FIGURES]
     if fitting:
-        objectives.setdefault("fit_error_mm", -1)
-    limits = []
-    for text in require:
-        if not (found := _LIMIT.fullmatch(text.lower())):
-            raise ArgumentError.of(
-                "require",
-                text,
-                'should be like "bob_mm<=0.5", or "bob_mm<=0.5x" for half the start\'s.',
-            )
-        limits.append(
-            Limit(text, found[1], 1 if found[2] == ">" else -1, float(found[3]), bool(found[4]))
-        )
-    goals = Goals(tuple(limits), objectives)
-    known = [name for name in PATH_FIGURES + WALK_FIGURES if fitting or name != "fit_error_mm"]
+        objectives.setdefault("fit_error_mm", LOWER)
+    else:
+        known.remove("fit_error_mm")
+    limits = tuple(_parse_limit(text) for text in require)
+    goals = Goals(limits=limits, objectives=objectives)
     for name in goals.named:
         if name not in known:
-            raise InputError(
-                f"{name} is not a figure that this search measures. {suggest(name, known)}"
-            )
+            choices = suggest(name, known)
+            raise InputError(f"{name} is not a figure that this search measures. {choices}")
     return goals
+
+
+def _parse_limit(text: str) -> Limit:
+    found = _LIMIT.fullmatch(text.lower())
+    if not found:
+        reason = 'should be like "bob_mm<=0.5", or "bob_mm<=0.5x" for half the start\'s.'
+        raise ArgumentError.of("require", text, reason)
+    return Limit(
+        text=text,
+        figure=found["figure"],
+        sign=HIGHER if found["comparison"] == ">" else LOWER,
+        value=float(found["value"]),
+        is_relative=bool(found["times"]),
+    )

@@ -18,5 +18,6 @@ class Optimized(FolderResult):
     start: dict[str, float]
     """The same for the starting design."""
     lengths: dict[str, float]
+    """The best leg's, by name, as its design file has them: before `scale`."""
     walked: int
     """How many legs were walked."""
