@@ -115,7 +115,7 @@ def _lengths(
         reason = f"lengths.{name} times scale should be from {low} to {MAX_LENGTH_MM} mm."
         faults[reason] = ~is_in_range
     known = {"scale"} | {f"lengths.{name}" for name in lengths}
-    for key in sizes.keys() - known:
+    for key in sorted(sizes.keys() - known):
         faults[f"{key} is not in the linkage {design.file.linkage}."] = np.ones(count, bool)
     return lengths, faults
 
