@@ -74,6 +74,10 @@ def _tray(underside: float, rim: float) -> shapely.Polygon:
 
 
 @remembered
+def load_title(family: Family, mass_g: float) -> str:
+    return f"{family.value}, {mass_g:g} g"
+
+
 def load(family: Family, mass_g: float, length: float) -> Part:
     """A block as dense as a battery pack, standing on y = 0."""
     volume = mass_g / _LOAD_G_MM3
@@ -85,6 +89,6 @@ def load(family: Family, mass_g: float, length: float) -> Part:
         family=family,
         material=(Prism(block, bottom=0, top=length),),
         kind=Kind.BOUGHT,
-        title=f"{family.value}, {mass_g:g} g",
+        title=load_title(family, mass_g),
         mass_g=mass_g,
     )

@@ -78,14 +78,15 @@ def test_its_joint_angles_close_every_loop(design):
     assert loop_gaps(simulate(design, "reduced", 2.5, rpm=(60, -45)).rollout).max() < 2e-5
 
 
-def test_free_flight_keeps_energy_and_momentum():
+def test_free_flight_keeps_energy_and_momentum(monkeypatch):
     """Summed body by body from the recorded motion, with none of the engine's tables."""
     design = changed("friction.joint_torque_nm=0")
     robot = quick_robot(design)
     limp = replace(
         robot, motors=tuple(replace(motor, stall_torque=1e-12) for motor in robot.motors)
     )
-    engine = ReducedEngine(limp, step_s=5e-5)
+    monkeypatch.setattr("strandbeest.sim.engines.contract.SMALLEST_STEP_S", 2e-5)
+    engine = ReducedEngine(limp, step_s=2e-5)
     engine.coordinates[2] = 100
     engine.coordinates[motion.MOMENTUM : motion.VELOCITY] = [
         0.1,
@@ -97,7 +98,7 @@ def test_free_flight_keeps_energy_and_momentum():
         0.01,
         -0.007,
     ]
-    rollout = Rollout(robot, None, "reduced", 2e-4, engine.step(np.zeros((3000, 2)), 4), 0, False)
+    rollout = Rollout(robot, None, "reduced", 2e-4, engine.step(np.zeros((3000, 2)), 10), 0, False)
     assert abs(rollout.samples.motor_angle[-1]).min() > 2 * np.pi
     energy, linear, about_origin, first_moment = 0, 0, 0, 0
     for body in robot.bodies:

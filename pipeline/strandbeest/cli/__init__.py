@@ -1,5 +1,6 @@
 """The command line: one file a command. Each parses, calls the library and prints."""
 
+import gc
 import io
 import os
 import sys
@@ -23,6 +24,9 @@ from strandbeest.cli import (
 )
 from strandbeest.cli.flags import as_option
 from strandbeest.errors import InputError, StrandbeestError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's own 700, a tenth of a short command goes on searching the libraries as they load."""
 
 app = typer.Typer(
     help=(
@@ -54,6 +58,7 @@ app.add_typer(gait.app, name="gait")
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Our matrices are tiny, and idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -67,3 +72,6 @@ def main() -> None:
     except OSError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(InputError.exit_status)
+    finally:
+        # Or Python would search every library's objects for cycles on its way out.
+        gc.freeze()

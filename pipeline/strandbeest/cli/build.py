@@ -85,24 +85,16 @@ def _plastics(design: "Design") -> list[str]:
 
 
 def _print_parts_to_buy(built: "Build", design: "Design") -> None:
-    payload = _payload_title(design)
+    from strandbeest_parts.deck import load_title
+    from strandbeest_parts.part import Family
+
+    # The bill of materials lists the payload for its mass, but it is nothing to buy.
+    payload = load_title(Family.PAYLOAD, design.file.load.payload_g)
     print("\nBuy")
     for item in built.bom:
         if item.kind != "printed" and item.item != payload:
             print(f"  {item.quantity:>3} × {item.item}")
     print("  and a two-channel 6 V motor driver, a controller and wire")
-
-
-def _payload_title(design: "Design") -> str | None:
-    """The bill of materials lists the payload for its mass, but it is nothing to buy."""
-    mass_g = design.file.load.payload_g
-    if not mass_g:
-        return None
-    from strandbeest_parts.deck import load
-    from strandbeest_parts.part import Family
-
-    # The title is the same at any length.
-    return load(Family.PAYLOAD, mass_g=mass_g, length=1).title
 
 
 def _print_where_to_look(out: Path) -> None:

@@ -20,8 +20,9 @@ from strandbeest.cli.options import (
     Size,
     TerrainSource,
 )
-from strandbeest.cli.printing import MM_PER_M, print_json, print_rows
+from strandbeest.cli.printing import print_json, print_rows
 from strandbeest.cli.progress import shown_progress
+from strandbeest.units import MM_PER_M
 
 if TYPE_CHECKING:
     from strandbeest.search.gait.result import FoundGait, Headline

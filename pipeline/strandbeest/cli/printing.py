@@ -4,8 +4,6 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-MM_PER_M = 1000
-
 
 def print_json(value: Mapping[str, Any]) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))

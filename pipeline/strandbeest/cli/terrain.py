@@ -7,8 +7,9 @@ import typer
 
 from strandbeest.cli.options import DEFAULT_GRID, TERRAIN_HELP, AsJson, Grid, Relief, Seed, Size
 from strandbeest.cli.outputs import PLOT_ENDINGS, Outputs
-from strandbeest.cli.printing import MM_PER_M, print_json
+from strandbeest.cli.printing import print_json
 from strandbeest.files.file import OutputFile
+from strandbeest.units import MM_PER_M
 
 _MM_PLACES = 6
 """Enough to drop the rounding error of converting from metres."""

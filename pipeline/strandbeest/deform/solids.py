@@ -7,9 +7,9 @@ from typing import Any
 from strandbeest.cad import cq
 from strandbeest.deform.shapes import Shape
 from strandbeest.errors import InputError
+from strandbeest.units import BYTES_PER_MB
 
 MOST_STEP_MB = 50
-_BYTES_PER_MB = 1e6
 
 
 def solid_from(source: Any) -> Any:
@@ -47,7 +47,7 @@ def _only_solid(shape: Any, name: str | os.PathLike[str]) -> Any:
 def _read_step(path: Path) -> Any:
     from OCP.Message import Message
 
-    if not path.is_file() or path.stat().st_size > MOST_STEP_MB * _BYTES_PER_MB:
+    if not path.is_file() or path.stat().st_size > MOST_STEP_MB * BYTES_PER_MB:
         raise InputError(
             f"{path} should be a STEP file of up to {MOST_STEP_MB} MB, and is missing or larger."
         )

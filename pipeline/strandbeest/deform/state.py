@@ -294,7 +294,7 @@ class State:
         most = MOST_STRAIN[law]
         is_inside_out = np.linalg.det(deformation).min() <= 0
         if is_inside_out or strain > most:
-            return f"{body.name} strains by {strain:.0%}, and the {law} law holds to {most:.0%}."
+            return f"{body.name} strains by {strain:.1%}, and the {law} law holds to {most:.0%}."
         return None
 
     def _strength_fault(self, body: DeformableBody) -> str | None:

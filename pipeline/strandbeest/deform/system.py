@@ -23,10 +23,10 @@ from strandbeest.errors import InputError
 from strandbeest.fem import laws
 from strandbeest.fem.elements import Elements
 from strandbeest.fem.material import Material
+from strandbeest.units import MM_PER_M
 
 _N_MM3_PER_N_M3 = 1e-9
 _T_PER_G = 1e-6
-_MM_PER_M = 1e3
 _STIFFER = 1e3
 """A free rigid body's element, over all the deformable bodies together."""
 _LOAD_DEGREE = 5
@@ -136,7 +136,7 @@ class System:
         for rigid in self.rigids:
             first = self.blocks[rigid].rows.start
             falls[first : first + 3] = False
-        accelerations = np.outer(falls, gravity_m_s2) * _MM_PER_M
+        accelerations = np.outer(falls, gravity_m_s2) * MM_PER_M
         weight = self.mass @ accelerations.ravel()
         return weight.reshape(-1, 3)
 

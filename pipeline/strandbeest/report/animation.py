@@ -10,9 +10,9 @@ from scipy.ndimage import uniform_filter1d
 from strandbeest.arrays import Floats
 from strandbeest.report.camera import Camera
 from strandbeest.report.ground import Ground, ground_around, span_of
-from strandbeest.report.units import MS_PER_S
 from strandbeest.robot.robot import Mesh, Robot
 from strandbeest.sim.rollout import Rollout
+from strandbeest.units import MS_PER_S
 
 MOST_FRAMES = 125
 """A longer run plays faster."""

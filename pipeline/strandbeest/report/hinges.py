@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from strandbeest.arrays import Floats
-from strandbeest.report.units import MM_PER_M
 from strandbeest.robot.robot import Closure, Joint, Mesh, Robot, Shape
+from strandbeest.units import MM_PER_M
 
 _REACH = 1.05
 """A part's bounds are scaled by this, so that a hinge at its very edge counts."""

@@ -12,11 +12,11 @@ from strandbeest.design.design import Design
 from strandbeest.errors import InputError
 from strandbeest.files.file import OutputFile
 from strandbeest.linkage.definition import CRANK, CRANK_PIN, FRAME
-from strandbeest.report.units import MM_PER_M, MNM_PER_NM
 from strandbeest.sim.measure import smoothed, steady_start, torque_limits
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.simulate import Simulation
 from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.units import MM_PER_M, MNM_PER_NM
 
 _BLUE = "#2b6a85"
 _RED = "#d6492f"

@@ -1,9 +1,9 @@
 """A run's figures in words, for the terminal and for pages."""
 
-from strandbeest.report.units import MM_PER_M, MNM_PER_NM
 from strandbeest.sim.figures import Figures
 from strandbeest.sim.forces import peaks_by_role
 from strandbeest.sim.simulate import Simulation
+from strandbeest.units import MM_PER_M, MNM_PER_NM
 
 
 def figure_rows(simulation: Simulation) -> dict[str, str]:

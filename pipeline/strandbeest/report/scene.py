@@ -15,9 +15,9 @@ from strandbeest.arrays import Floats
 from strandbeest.report.ground import ground_around, span_of
 from strandbeest.report.hinges import hinges_by_body, hinges_through
 from strandbeest.report.stress_maps import RAMP
-from strandbeest.report.units import G_PER_KG, MM_PER_M
 from strandbeest.robot.robot import Joint, Mesh, Robot, Shape
 from strandbeest.sim.rollout import Rollout
+from strandbeest.units import G_PER_KG, MM_PER_M
 
 JsonObject = dict[str, Any]
 

@@ -14,7 +14,8 @@ from strandbeest.sim.measure import is_upright
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds, start_engine
-from strandbeest.sim.terrain.grid import MM_PER_M, Terrain
+from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.units import MM_PER_M
 
 LEAST_SHARE = 0.5
 """Of its speed on the flat. Slower than this does not count as climbing."""

@@ -12,7 +12,7 @@ from strandbeest.sim.figures import Figures
 from strandbeest.sim.forces import foot_depths, pin_forces, slip
 from strandbeest.sim.orientation import uprightness
 from strandbeest.sim.rollout import GRAVITY, Rollout
-from strandbeest.sim.terrain.grid import MM_PER_M
+from strandbeest.units import G_PER_KG, MM_PER_M
 
 PEAK_WINDOW_S = 0.02
 """Raw peaks grow without limit as the step shrinks, so peaks are of a running mean."""
@@ -30,7 +30,6 @@ _LATEST_STEADY_SHARE = 0.9
 """Of the run. A first crank turn that ends later leaves too little to measure."""
 _TIME_DECIMALS = 9
 """Rounding to this hides the error of multiplying up the interval."""
-_G_PER_KG = 1000
 
 
 def measure(rollout: Rollout, refuse_torn: bool = True) -> Figures:
@@ -62,7 +61,7 @@ def body_figures(rollout: Rollout) -> Figures:
     return Figures(
         engine=rollout.engine,
         seconds=round(float(rollout.time[-1]), _TIME_DECIMALS),
-        mass_g=rollout.robot.mass * _G_PER_KG,
+        mass_g=rollout.robot.mass * G_PER_KG,
         distance_m=_distance_m(rollout, since=0),
         yaw_deg=float(np.degrees(yaw)),
         upright=is_upright(rollout),

@@ -20,7 +20,8 @@ from strandbeest.sim.measure import measure, stall_note
 from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import run
 from strandbeest.sim.steering import WaypointDriver
-from strandbeest.sim.terrain.grid import MM_PER_M, Terrain
+from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.units import MM_PER_M
 
 SECONDS = 10.0
 """How long a run lasts, unless it is given a time or waypoints."""

@@ -13,7 +13,7 @@ from strandbeest.sim.measure import measure
 from strandbeest.sim.rollout import Rollout, Samples
 from strandbeest.sim.run import Driver, run
 from strandbeest.sim.simulate import crank_speeds
-from strandbeest.sim.terrain.grid import MM_PER_M
+from strandbeest.units import MM_PER_M, S_PER_MINUTE
 from strandbeest.verdict.failures import Check, Failure, failures_of
 from strandbeest.verdict.outcome import SLOWEST_SHARE, Smoke
 
@@ -25,7 +25,6 @@ _SLOWEST_IN_STEP = 0.6
 """The share of its speed that the side ahead always keeps."""
 _DRIFT_PERIOD_S = 10
 """Drift is given as the turn in this time."""
-_S_PER_MINUTE = 60
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def attempt(
     design: Design, engine: Engine, course: Course, progress: Callable[[float], None] | None
 ) -> Attempt:
     slowest_rpm = design.rpm * SLOWEST_SHARE
-    seconds = (course.turns + course.to_spare) * _S_PER_MINUTE / slowest_rpm
+    seconds = (course.turns + course.to_spare) * S_PER_MINUTE / slowest_rpm
     rollout = run(engine, _driver(design, course), seconds, progress)
     walk = _measured(design, rollout, course.judged, notes=list(engine.notes))
     failures = failures_of(design, walk, course.turns)
@@ -111,7 +110,7 @@ def _measured(design: Design, rollout: Rollout, judged: int, notes: list[str]) -
     turned = turns[-1] - turns[since]
     predicted_mm = abs(design.travel_per_turn_mm * turned.mean())
     veered_deg = np.degrees(rollout.yaw[-1] - rollout.yaw[since])
-    reached_rpm = float(turned.min() * _S_PER_MINUTE / elapsed_s)
+    reached_rpm = float(turned.min() * S_PER_MINUTE / elapsed_s)
     if reached_rpm < _LAGGING_SHARE * design.rpm:
         reach = f"they reach {reached_rpm:.0f} of {design.rpm:g} rpm"
         notes.append(f"The motors are at their torque limit: {reach}.")

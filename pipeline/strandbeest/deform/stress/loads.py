@@ -14,12 +14,12 @@ from strandbeest.robot.walker.walker import foot_name
 from strandbeest.sim.forces import pin_forces
 from strandbeest.sim.measure import is_upright, smoothed
 from strandbeest.sim.rollout import Rollout
+from strandbeest.units import MM_PER_M
 
 _SLOWEST_SHARE = 0.1
 """Of a foot's mean speed. Where it all but stops, a blocked leg springs past without stalling."""
 _LEAST_TURNED_RAD = 3 * np.pi
 """A motor that turns less in the walk counts as stalled."""
-_MM_PER_M = 1000
 
 
 def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
@@ -110,7 +110,7 @@ def _flips(body: Body) -> Floats:
 
 def stalled(kit: Kit, leg: Leg) -> Floats:
     """One foot is blocked at each angle in turn, and takes the whole stall torque, both ways."""
-    stall_n_mm = _MM_PER_M * kit.design.motor.stall_nm
+    stall_n_mm = MM_PER_M * kit.design.motor.stall_nm
     forward = []
     for foot in kit.design.linkage.soles:
         path = leg.motion.pins[foot]

@@ -10,6 +10,7 @@ from strandbeest.errors import StrandbeestError
 from strandbeest.kit.kit import Kit
 from strandbeest.sim.climb import largest
 from strandbeest.sim.simulate import Simulation, simulate
+from strandbeest.units import S_PER_MINUTE
 from strandbeest.verdict.outcome import SLOWEST_SHARE
 
 _STEP_G = 25
@@ -20,11 +21,10 @@ _MOST_G = 10_000
 """No design can be given more."""
 _TURNS = 3
 """Of the crank, in each walk."""
-_S_PER_MINUTE = 60
 
 
 def walk_of(design: Design) -> Simulation:
-    return simulate(design, seconds=_TURNS * _S_PER_MINUTE / design.rpm)
+    return simulate(design, seconds=_TURNS * S_PER_MINUTE / design.rpm)
 
 
 def limit_in(walk: Simulation, loading: Loading) -> str | None:

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from strandbeest.errors import InputError
+from strandbeest.units import BYTES_PER_MB
 
 Row = tuple[int, list[str]]
 """A line number, from 1, and the cells on that line."""
@@ -21,7 +22,6 @@ _COMMA_AND_TAB = re.compile(r"([,;]) *\t")
 _SPACED_NUMBERS = re.compile(r"[+-]?\d+(,\d+)?( +[+-]?\d+(,\d+)?)+")
 _POINT_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+"
 _COMMA_THOUSANDS = r"[+-]?\d+,\d{3}"
-_BYTES_PER_MB = 1e6
 _TWO_MARKS = r"[+-]?\d+(?:(?:[.,]\d+)+,\d+|(?:,\d+)+\.\d+)"
 
 
@@ -72,7 +72,7 @@ def read_sheet(path: Path, most_mb: int) -> Sheet:
         InputError: The file cannot be read, is too large, or has a number with two readings.
     """
     try:
-        if path.stat().st_size > most_mb * _BYTES_PER_MB:
+        if path.stat().st_size > most_mb * BYTES_PER_MB:
             raise InputError(f"{path} is over the limit of {most_mb} MB for CSV.")
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:

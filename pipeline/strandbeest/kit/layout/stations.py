@@ -13,10 +13,10 @@ from strandbeest.kit.order import Stage, Work
 from strandbeest.kit.plan.plan import Plan
 from strandbeest.kit.plan.stack import Spacing
 from strandbeest.linkage.definition import AXIS, FRAME
+from strandbeest.units import MM_PER_M
 
 _MOST_PINS_UNSUPPORTED = 2
 _ROUNDING = 1e-9
-_MM_PER_M = 1000
 
 
 class _Slot(NamedTuple):
@@ -137,7 +137,7 @@ def _rod_length(design: Design, plan: Plan, side: float) -> int:
     if length > stock.longest:
         raise AssemblyError(
             f"The walker would be {length} mm wide, "
-            f"and rods come in {stock.longest / _MM_PER_M:g} m. "
+            f"and rods come in {stock.longest / MM_PER_M:g} m. "
             "Lower links.thickness or legs."
         )
     return length

@@ -6,10 +6,10 @@ from strandbeest.arrays import Floats
 from strandbeest.design.design import Design
 from strandbeest.kit.layout.shoes import arch_deg, stance
 from strandbeest.robot.robot import Flex, Shoe
+from strandbeest.units import MM_PER_M
 
 _RETARDATION_S = 0.0007
 """Damping over stiffness. Assumed: a loss factor of about 0.1 at the rate a walker bounces."""
-_MM_PER_M = 1e3
 _PA_PER_MPA = 1e6
 
 
@@ -18,11 +18,11 @@ def shoe_of(design: Design) -> Shoe | None:
         return None
     from strandbeest.fem.shoe import HOLLOW, shoe_stiffness_n_mm
 
-    stiffness = shoe_stiffness_n_mm(design.shoe, *arch_deg(design)) * _MM_PER_M
+    stiffness = shoe_stiffness_n_mm(design.shoe, *arch_deg(design)) * MM_PER_M
     return Shoe(
         stiffness=stiffness,
         damping=stiffness * _RETARDATION_S,
-        travel=HOLLOW / _MM_PER_M,
+        travel=HOLLOW / MM_PER_M,
     )
 
 
@@ -39,7 +39,7 @@ def flex_of(design: Design, foot: str, centre: Floats, body_from_link: Floats) -
     across = points[:, 2] - design.shoe.thickness / 2
     in_link = np.column_stack([in_plane.real, in_plane.imag, across])
     return Flex(
-        points=centre + in_link @ body_from_link.T / _MM_PER_M,
+        points=centre + in_link @ body_from_link.T / MM_PER_M,
         cells=arch.mesh.cells,
         held=arch.held,
         youngs_modulus=arch.material.youngs_modulus_mpa * _PA_PER_MPA,

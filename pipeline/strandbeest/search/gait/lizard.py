@@ -19,6 +19,7 @@ from strandbeest.search.gait.result import Headline, LizardGait
 from strandbeest.search.gait.search import Gait, Search
 from strandbeest.search.islands import Rounds, resumable
 from strandbeest.sim.engines.bullet import has_pybullet
+from strandbeest.units import MM_PER_M
 
 _MOST_SPEED_M_S = 50
 _LEAST_TURN_RADIUS_M = 0.5
@@ -49,7 +50,6 @@ STEADY_M = 1e-3
 """A steady gait's stability error is under this, for the default creature."""
 _KEPT_IN_PYBULLET = 0.8
 """The share of its speed that a straight, steady gait must keep there."""
-_MM_PER_M = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,7 +202,7 @@ def _fault_in_mujoco(
     error_m = max(usual.stability_error_m, fine.stability_error_m)
     steady_m = STEADY_M * creature.size
     if not search.fastest and error_m >= steady_m:
-        return f"its stability error is over {steady_m * _MM_PER_M:.2g} mm"
+        return f"its stability error is over {steady_m * MM_PER_M:.2g} mm"
     return None
 
 
@@ -250,7 +250,7 @@ def _files(
     rows = {
         "Speed": f"{found.speed_m_s:.3f} m/s",
         "Period": f"{motion.period_s:g} s",
-        "Stability error": f"{found.stability_error_m * _MM_PER_M:.3f} mm",
+        "Stability error": f"{found.stability_error_m * MM_PER_M:.3f} mm",
     }
     return {
         "lizard.xml": mjcf(robot, STEP_S).encode(),

@@ -21,6 +21,7 @@ from strandbeest.sim.measure import is_upright
 from strandbeest.sim.run import run
 from strandbeest.sim.simulate import crank_speeds, simulate, start_engine
 from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.units import S_PER_MINUTE
 
 _MOST_CONFIRMED = 6
 """How many gaits are tried in MuJoCo before the design's own is kept."""
@@ -38,7 +39,6 @@ _KEPT_HEIGHT_SHARE = 0.8
 """The body must stay above this share of its least height in the design's own gait."""
 _OVERRUN_S = 0.01
 """A run goes on this much longer, so that its samples cover the whole of the last cycle."""
-_S_PER_MINUTE = 60
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Walker:
     def move(self, gait: Gait, engine: str = "reduced") -> Motion:
         design = self.with_gait(gait)
         speeds = crank_speeds(design)
-        period_s = _S_PER_MINUTE / design.rpm
+        period_s = S_PER_MINUTE / design.rpm
         seconds = CYCLES * period_s + _OVERRUN_S
         with start_engine(engine, design, self.terrain) as started:
             rollout = run(started, lambda _: speeds, seconds=seconds, control_s=1)

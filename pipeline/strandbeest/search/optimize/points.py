@@ -16,13 +16,13 @@ from strandbeest.files.tables.names import (
 )
 from strandbeest.files.tables.table import Table
 from strandbeest.files.tables.units import MILLIMETRE_M, is_unit
+from strandbeest.units import MM_PER_M
 
 _AXES = ("x", "y")
 _FORWARD = ("forward", "horizontal", "along")
 _UP = ("up", "vertical", "height", "lift")
 _WALKER_WORDS = ("foot", "toe", "path", "target")  # the foot in `x_foot` is no unit
 _TIME_NAMES = ("t", "time", "seconds", "frame", "step", "angle", "phase")
-_MM_PER_M = 1000
 
 
 def read_points(path: Path) -> list[list[float]]:
@@ -115,4 +115,4 @@ def _units_mm(table: Table, columns: list[int]) -> list[float]:
     stated_m = [unit.metres for unit in units if unit.metres]
     if len(stated_m) == 1 and stated_m != [MILLIMETRE_M]:
         raise table.header_error(f"only one of {' and '.join(names)} has a unit. Give both one.")
-    return [(unit.metres or MILLIMETRE_M) * _MM_PER_M for unit in units]
+    return [(unit.metres or MILLIMETRE_M) * MM_PER_M for unit in units]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from strandbeest.arrays import Floats
-from strandbeest.sim.terrain.grid import MM_PER_M
+from strandbeest.units import MM_PER_M
 
 # These sizes are choices, not measurements.
 _TREAD_MM = 300

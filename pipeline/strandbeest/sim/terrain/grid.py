@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from strandbeest.arguments import Numbers, require_type
 from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
-
-MM_PER_M = 1000
+from strandbeest.units import MM_PER_M
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,10 @@ from strandbeest.arguments import checked_types
 from strandbeest.arrays import Floats
 from strandbeest.errors import Argument, InputError, require_between, suggest
 from strandbeest.sim.terrain import generate
-from strandbeest.sim.terrain.grid import MM_PER_M, Terrain
+from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.sim.terrain.read import meshes, pictures, rasters, spreadsheet
 from strandbeest.sim.terrain.survey import Survey, has_no_data
+from strandbeest.units import BYTES_PER_MB, MM_PER_M
 
 SIZE_MM = 4000.0
 RELIEF_MM = 20.0
@@ -20,7 +21,6 @@ RELIEF_MM = 20.0
 GRID = 200
 MOST_GRID = 2000
 MOST_FILE_MB = 400
-_BYTES_PER_MB = 1e6
 _LONGEST_MM = 1e6
 _LARGEST_SEED = 2**32
 _RASTER_READERS = {
@@ -123,7 +123,7 @@ def _read(path: Path, grid: int) -> Survey:
     if suffix not in _RASTER_READERS and suffix not in _SAMPLING_READERS:
         choices = suggest(suffix, [*_SAMPLING_READERS, *_RASTER_READERS])
         raise InputError(f"{path} is not a kind of terrain file that can be read. {choices}")
-    size_mb = path.stat().st_size / _BYTES_PER_MB
+    size_mb = path.stat().st_size / BYTES_PER_MB
     if not size_mb:
         raise InputError(f"{path} is empty.")
     if size_mb > MOST_FILE_MB:

@@ -6,7 +6,8 @@ from scipy.spatial.transform import Rotation
 from strandbeest.arrays import Floats
 from strandbeest.errors import Argument, InputError
 from strandbeest.robot.robot import Robot
-from strandbeest.sim.terrain.grid import MM_PER_M, Terrain
+from strandbeest.sim.terrain.grid import Terrain
+from strandbeest.units import MM_PER_M
 
 _SWING_ALLOWANCE = 1.1  # a foot swings beyond where it starts
 _SLOPE_SAMPLES = 7  # each way, over the feet's bounding box
