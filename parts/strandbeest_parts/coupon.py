@@ -3,8 +3,9 @@
 import shapely
 
 from strandbeest_parts import lettering
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import disc
-from strandbeest_parts.part import Family, Part, Prism
+from strandbeest_parts.part import Part, Prism
 from strandbeest_parts.sizes import Hardware
 
 EXTRAS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from shapely import Polygon
 
+from strandbeest_parts.family import Family
 from strandbeest_parts.hardware import COUNTERSUNK_RIM_MM
 from strandbeest_parts.outline import bar, disc, regular
-from strandbeest_parts.part import Family, Frame, Label, Part, Prism, remembered
+from strandbeest_parts.part import Frame, Label, Part, Prism, remembered
 from strandbeest_parts.sizes import Hardware
 
 WEB_THICKNESS = 9.0

@@ -5,8 +5,9 @@ It is a tray that hangs on the two tie rods between the motor mounts.
 
 import shapely
 
+from strandbeest_parts.family import Family, Kind, load_title
 from strandbeest_parts.outline import disc, filleted
-from strandbeest_parts.part import Family, Frame, Kind, Part, Prism, remembered
+from strandbeest_parts.part import Frame, Part, Prism, remembered
 from strandbeest_parts.sizes import Hardware
 from strandbeest_parts.spacer import LOOSE_BORE_MM
 
@@ -74,10 +75,6 @@ def _tray(underside: float, rim: float) -> shapely.Polygon:
 
 
 @remembered
-def load_title(family: Family, mass_g: float) -> str:
-    return f"{family.value}, {mass_g:g} g"
-
-
 def load(family: Family, mass_g: float, length: float) -> Part:
     """A block as dense as a battery pack, standing on y = 0."""
     volume = mass_g / _LOAD_G_MM3

@@ -2,8 +2,9 @@
 
 from functools import cache
 
+from strandbeest_parts.family import Family, Kind
 from strandbeest_parts.outline import disc, regular
-from strandbeest_parts.part import ON_AXIS, Family, Kind, Part, Prism
+from strandbeest_parts.part import ON_AXIS, Part, Prism
 from strandbeest_parts.sizes import Hardware, Screw
 
 COUNTERSUNK_RIM_MM = 0.2

@@ -5,16 +5,9 @@ from dataclasses import dataclass
 
 from shapely import Polygon
 
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import bar, bow, disc, filleted
-from strandbeest_parts.part import (
-    LABEL_SIDE_MARGIN_MM,
-    Family,
-    Frame,
-    Label,
-    Part,
-    Prism,
-    remembered,
-)
+from strandbeest_parts.part import LABEL_SIDE_MARGIN_MM, Frame, Label, Part, Prism, remembered
 from strandbeest_parts.shoe import ShoeSize, ridge
 
 FILLET = 3.0

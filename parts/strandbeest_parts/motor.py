@@ -3,8 +3,9 @@
 import shapely
 from shapely import Polygon
 
+from strandbeest_parts.family import Family, Kind
 from strandbeest_parts.outline import disc, grown
-from strandbeest_parts.part import ON_AXIS, Family, Kind, Part, Prism, remembered
+from strandbeest_parts.part import ON_AXIS, Part, Prism, remembered
 
 WIRE_SLOT = 5.0
 """The width of the way out for the wires, in mm."""

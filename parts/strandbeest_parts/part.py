@@ -1,7 +1,6 @@
 """The one description of a part that solids, collision checks and masses are all read from."""
 
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ import numpy as np
 import shapely
 from shapely import Polygon, affinity
 
+from strandbeest_parts.family import Family, Kind
 from strandbeest_parts.outline import moved
 
 remembered = lru_cache(maxsize=512)
@@ -20,37 +20,6 @@ _DECIMALS = 6
 """Heights and areas that agree to this many decimals are the same."""
 _SYMMETRY_TOLERANCE_MM = 0.005
 """How far, on average, a symmetric outline may be from its mirror image."""
-
-
-class Family(Enum):
-    """What a part is for."""
-
-    LINK = "link"
-    SHOE = "shoe"
-    WEB = "web"
-    PLATE = "plate"
-    DECK = "deck"
-    STOP = "stop"
-    PILLAR = "pillar"
-    SPACER = "spacer"
-    SHIM = "shim"
-    COUPON = "coupon"
-    SCREW = "screw"
-    NUT = "nut"
-    WASHER = "washer"
-    ROD = "rod"
-    MOTOR = "motor"
-    SHAFT = "shaft"
-    BATTERY = "battery"
-    PAYLOAD = "payload"
-
-
-class Kind(Enum):
-    """How a part is come by, in the order of the bill of materials."""
-
-    PRINTED = "printed"
-    HARDWARE = "hardware"
-    BOUGHT = "bought"
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,10 @@ import shapely
 from shapely import Polygon
 
 from strandbeest_parts.crank import PIN_DIAMETER
+from strandbeest_parts.family import Family
 from strandbeest_parts.motor import wire_slot
 from strandbeest_parts.outline import Points, bar, disc, filleted, grown, vertices, xy
-from strandbeest_parts.part import (
-    LABEL_SIDE_MARGIN_MM,
-    Family,
-    Frame,
-    Label,
-    Part,
-    Prism,
-    remembered,
-)
+from strandbeest_parts.part import LABEL_SIDE_MARGIN_MM, Frame, Label, Part, Prism, remembered
 from strandbeest_parts.sizes import Hardware
 
 THICKNESS = 4.0

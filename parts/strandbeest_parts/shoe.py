@@ -11,8 +11,9 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import disc, grown, xy
-from strandbeest_parts.part import Family, Frame, Part, Prism, remembered
+from strandbeest_parts.part import Frame, Part, Prism, remembered
 
 HOLLOW = 2.0
 """The gap between the hub and the tread."""

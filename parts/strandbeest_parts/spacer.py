@@ -1,7 +1,8 @@
 """Printed tubes that hold links and plates apart."""
 
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import disc
-from strandbeest_parts.part import ON_AXIS, Family, Part, Prism, remembered
+from strandbeest_parts.part import ON_AXIS, Part, Prism, remembered
 
 LOOSE_BORE_MM = 0.4
 """Over the diameter of what a tube slides on. A long bore needs more room than a link's hole."""

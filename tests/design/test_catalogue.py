@@ -12,7 +12,7 @@ from strandbeest.catalogue.motors import MOTORS, Gearmotor
 from strandbeest.catalogue.plastics import PLASTICS
 from strandbeest.design.write import identity
 from strandbeest.fem.material import Material
-from strandbeest_parts.part import Kind
+from strandbeest_parts.family import Kind
 
 MOTOR_LIMITS = [
     (key, getattr(bound, end))

@@ -18,9 +18,10 @@ from strandbeest.kit.checks.interference import check_interference
 from strandbeest.kit.kit import Piece
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest_parts import hardware
+from strandbeest_parts.family import Family
 from strandbeest_parts.link import Bar
 from strandbeest_parts.outline import disc
-from strandbeest_parts.part import Family, Part, Prism
+from strandbeest_parts.part import Part, Prism
 
 
 def turn(steps, offset=1.0):

@@ -10,7 +10,7 @@ from ezdxf.path import make_path
 from helpers import changed
 from strandbeest import make_kit
 from strandbeest.kit.export.flat import flat_files
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 
 
 def dxf_shape(data):

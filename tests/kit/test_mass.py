@@ -12,7 +12,8 @@ from strandbeest.kit.export.cad_files import part_files
 from strandbeest.kit.export.solids import make_solids, mesh_of, volume_of
 from strandbeest.kit.mass.inertia import prism_inertia
 from strandbeest.kit.mass.printed import as_made, outline_volume
-from strandbeest_parts.part import Kind, Prism
+from strandbeest_parts.family import Kind
+from strandbeest_parts.part import Prism
 
 sizes = st.floats(0.1, 50)
 

@@ -14,7 +14,7 @@ from strandbeest.kit.steps import assembly_steps
 from strandbeest.linkage.files import BUILT_IN
 from strandbeest.report.guide import guide_html
 from strandbeest.robot.walker.walker import outline_robot
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 
 # Words that the kit uses for its own things.
 PIN_WORDS = [

@@ -19,7 +19,7 @@ from slicer import PRINTER, assert_keeps_the_printer, filament_g, slice_part
 from strandbeest import make_kit
 from strandbeest.kit.export.plates import GAP_MM, pack
 from strandbeest_parts.coupon import EXTRAS, PITCH
-from strandbeest_parts.part import Kind
+from strandbeest_parts.family import Kind
 
 
 def printed_rows(built):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from strandbeest import make_kit
 from strandbeest.kit.axes import CrankPin, PivotRod
 from strandbeest.kit.plan.stack import Spacing
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 
 
 def float_on(kit, name):

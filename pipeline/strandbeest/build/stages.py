@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from strandbeest_parts.part import Family, Kind, Part
+from strandbeest_parts.family import Family, Kind
+from strandbeest_parts.part import Part
 
 from strandbeest.build.result import Build
 from strandbeest.files.scratch import scratch_folder

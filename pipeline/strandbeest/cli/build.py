@@ -4,6 +4,8 @@ import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from strandbeest_parts.family import Family, Kind, load_title
+
 from strandbeest.cli.inputs import design_from
 from strandbeest.cli.options import AsJson, DesignPath, OutFolder, Settings
 from strandbeest.cli.printing import print_json
@@ -57,7 +59,7 @@ def _print_verdict(built: "Build") -> None:
 
 
 def _print_parts_to_print(built: "Build", design: "Design", out: Path) -> None:
-    printed = [item for item in built.bom if item.kind == "printed"]
+    printed = [item for item in built.bom if item.kind == Kind.PRINTED.value]
     count = sum(item.quantity for item in printed)
     plates = f"{len(built.plates)} plates in {out / 'plates'}"
     plastics = " and ".join(_plastics(design)).upper()
@@ -85,14 +87,11 @@ def _plastics(design: "Design") -> list[str]:
 
 
 def _print_parts_to_buy(built: "Build", design: "Design") -> None:
-    from strandbeest_parts.deck import load_title
-    from strandbeest_parts.part import Family
-
     # The bill of materials lists the payload for its mass, but it is nothing to buy.
     payload = load_title(Family.PAYLOAD, design.file.load.payload_g)
     print("\nBuy")
     for item in built.bom:
-        if item.kind != "printed" and item.item != payload:
+        if item.kind != Kind.PRINTED.value and item.item != payload:
             print(f"  {item.quantity:>3} × {item.item}")
     print("  and a two-channel 6 V motor driver, a controller and wire")
 

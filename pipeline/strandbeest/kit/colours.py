@@ -1,6 +1,7 @@
 """The colour that each part has in every picture and model."""
 
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.family import Family
+from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import Kit
 

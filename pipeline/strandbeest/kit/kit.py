@@ -11,8 +11,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import moved, xy
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic, built_in_plastic

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from strandbeest_parts.part import Kind
+from strandbeest_parts.family import Kind
 
 from strandbeest.design.analyse import foot_path, mobility
 from strandbeest.design.design import Design

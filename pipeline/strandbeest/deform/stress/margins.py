@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.family import Family
+from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats
 from strandbeest.deform.links.buckling import Shapes, leg_factor, link_factor

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from strandbeest_parts.family import Kind
 from strandbeest_parts.outline import vertices
-from strandbeest_parts.part import Kind, Part
+from strandbeest_parts.part import Part
 
 from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.margin import Margin

@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 import shapely
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import xy
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.errors import AssemblyError

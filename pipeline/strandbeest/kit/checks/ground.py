@@ -2,8 +2,8 @@
 
 import numpy as np
 import shapely
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import disc, vertices
-from strandbeest_parts.part import Family
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.errors import AssemblyError

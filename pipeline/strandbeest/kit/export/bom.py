@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, fields
 
-from strandbeest_parts.part import Family, Kind, Part
+from strandbeest_parts.family import Family, Kind
+from strandbeest_parts.part import Part
 
 from strandbeest.files.spreadsheet import csv_bytes
 from strandbeest.kit.export.item import Item

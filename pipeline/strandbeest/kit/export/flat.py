@@ -8,8 +8,9 @@ from contextlib import contextmanager
 import ezdxf
 import shapely
 from strandbeest_parts.arcs import Circle, Edge, curves
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import grown, moved
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.part import Part
 from strandbeest_templates import environment
 
 from strandbeest.kit.kit import Kit

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from strandbeest_parts.part import Kind, Part
+from strandbeest_parts.family import Kind
+from strandbeest_parts.part import Part
 
 from strandbeest.cad import cq, solid
 from strandbeest.errors import CheckError

@@ -1,7 +1,7 @@
 """The frame: plates on rods that run through the whole machine, round the deck and the motors."""
 
 from strandbeest_parts import crank, deck, hardware, motor, plate
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 from strandbeest_parts.spacer import LOOSE_BORE_MM, tube
 
 from strandbeest.design.design import Design

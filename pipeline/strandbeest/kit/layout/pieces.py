@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.family import Family
+from strandbeest_parts.part import Part
 
 from strandbeest.kit.axes import Axis
 from strandbeest.kit.bodies import Body, Side

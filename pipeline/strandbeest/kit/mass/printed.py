@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 import shapely
-from strandbeest_parts.part import Kind, Part, Prism
+from strandbeest_parts.family import Kind
+from strandbeest_parts.part import Part, Prism
 
 from strandbeest.catalogue.plastics import Plastic
 from strandbeest.design.schema import Printing

@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from strandbeest_parts import crank, hardware
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.family import Family
+from strandbeest_parts.part import Part
 from strandbeest_parts.sizes import Screw
 from strandbeest_parts.spacer import LOOSE_BORE_MM, tube
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import disc, moved
-from strandbeest_parts.part import Family
 
 from strandbeest.kit.axes import PivotRod
 from strandbeest.kit.bodies import Side

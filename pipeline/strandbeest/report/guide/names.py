@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 
 from strandbeest.kit.kit import Piece
 

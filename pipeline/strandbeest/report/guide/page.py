@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from strandbeest_parts.part import Family, Kind
+from strandbeest_parts.family import Family, Kind
 
 from strandbeest.kit.bodies import Side
 from strandbeest.kit.kit import Kit

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 
 from strandbeest.arrays import Points
 from strandbeest.kit.axes import Axis, CrankPin, LegPin, PivotRod, TieRod

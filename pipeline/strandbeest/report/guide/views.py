@@ -7,8 +7,9 @@ from itertools import groupby
 import numpy as np
 import shapely
 from scipy.optimize import isotonic_regression
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import moved, vertices
-from strandbeest_parts.part import Family, Part, Prism
+from strandbeest_parts.part import Part, Prism
 
 from strandbeest.kit.kit import Piece
 from strandbeest.report.guide.draughtsman import Draughtsman

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from strandbeest_parts.family import Family
 from strandbeest_parts.outline import bow
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.part import Part
 
 from strandbeest.kit.kit import Kit
 from strandbeest.robot.robot import Shape, translation

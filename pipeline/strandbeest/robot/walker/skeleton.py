@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from strandbeest_parts.part import Family
+from strandbeest_parts.family import Family
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.kit.bodies import Body, Side

@@ -6,7 +6,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
-from strandbeest_parts.part import Family, Part
+from strandbeest_parts.family import Family
+from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats
 from strandbeest.design.design import Design
