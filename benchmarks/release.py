@@ -105,7 +105,8 @@ class Version:
     @property
     def environment(self) -> dict[str, str]:
         packages = (str(self.source / each) for each in ("pipeline", "parts", "templates"))
-        return os.environ | {"PYTHONPATH": os.pathsep.join(packages)}
+        # An empty value lets Python cache bytecode, as an install does.
+        return os.environ | {"PYTHONPATH": os.pathsep.join(packages), "PYTHONDONTWRITEBYTECODE": ""}
 
 
 @contextmanager

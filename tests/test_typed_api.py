@@ -66,8 +66,13 @@ def test_a_build_is_typed_indexed_and_written_only_when_asked(design, built, tmp
 
     build.write("kit")
     assert contents(tmp_path / "kit") == contents(built)
-    assert build_walker(design, "kit") == build
+    unchanged = build_walker(design, "kit")
+    assert unchanged == build
+    unchanged.write("copy")
+    assert contents(tmp_path / "copy") == contents(built)
     (tmp_path / "kit/bom.csv").write_text("with my prices")
     with pytest.raises(StrandbeestError, match=r"bom\.csv"):
         build.write("kit")
+    with pytest.raises(StrandbeestError, match="has changed"):
+        unchanged.write("another")
     assert (tmp_path / "kit/bom.csv").read_text() == "with my prices"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from strandbeest.design.design import Design
 from strandbeest.design.record import RECORD, kit_record
 from strandbeest.files.folder import OutputFolder
+from strandbeest.files.stored import StoredFiles
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.export.item import Item
 from strandbeest.results import SUMMARY, FolderResult
@@ -55,10 +56,12 @@ class Build(FolderResult):
         summary = json.loads(folder.read(SUMMARY))
         manifest = folder.manifest()
         # The design's own files are the only TOML, and are made anew for each folder.
-        names = [name for name in manifest.files if not name.endswith(".toml")]
+        digests = {
+            name: digest for name, digest in manifest.files.items() if not name.endswith(".toml")
+        }
         return cls(
             design=design,
-            files={name: folder.read(name) for name in names},
+            files=StoredFiles(folder.path, digests),
             fingerprint=manifest.fingerprint,
             mass_g=summary["mass_g"],
             printed_mass_g=summary["printed_mass_g"],

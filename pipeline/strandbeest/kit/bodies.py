@@ -1,6 +1,6 @@
 """The machine's rigid bodies."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from strandbeest.linkage.definition import CRANK, FRAME
@@ -40,4 +40,4 @@ class Body:
             return Body(FRAME)
         if role == CRANK:
             return Body(CRANK, self.side)
-        return replace(self, role=role)
+        return Body(role, self.side, leg=self.leg, phase_deg=self.phase_deg, mirrored=self.mirrored)

@@ -15,6 +15,8 @@ _CRANK_UNKNOWNS = 2
 """With its angle held, the crank only shifts in x and y."""
 _LINK_UNKNOWNS = 3
 """A shift in x and y, and a turn."""
+_TURN = 2
+"""Its place among them."""
 _PIN_UNKNOWNS = 2
 """A shift in x and y."""
 _HOLE_EQUATIONS = 2
@@ -64,14 +66,15 @@ def leg_slack(motion: Motion, clearances: Mapping[Hole, float]) -> dict[str, Sla
     """Invert the constraint Jacobian with the crank angle held."""
     linkage = motion.linkage
     link_columns, pin_columns = _columns(linkage)
-    inverse = np.linalg.inv(_jacobian(motion, link_columns, pin_columns))
+    jacobian = _jacobian(motion, link_columns, pin_columns)
+    turn_columns = [start + _TURN for start in link_columns.values()]
+    inverse = _inverse(jacobian, varying=turn_columns)
     angles, unknowns, _ = inverse.shape
-    by_hole = inverse.reshape(angles, unknowns, -1, _HOLE_EQUATIONS)
 
     radii = np.array([clearances[hole] / 2 for hole in linkage.holes])
-    response = by_hole * radii[:, None]
-    response *= _near_jam_factor(motion, clearances)[:, None, None, None]
-    by_unknown = np.ascontiguousarray(response.swapaxes(0, 1))
+    play = np.outer(_near_jam_factor(motion, clearances), radii.repeat(_HOLE_EQUATIONS))
+    by_unknown = np.multiply(inverse.swapaxes(0, 1), play, order="C")
+    by_unknown = by_unknown.reshape(unknowns, angles, -1, _HOLE_EQUATIONS)
 
     still = np.zeros_like(by_unknown[0])
     crank_x, crank_y = by_unknown[:_CRANK_UNKNOWNS]
@@ -112,7 +115,7 @@ def _jacobian(motion: Motion, link_columns: dict[str, int], pin_columns: dict[st
         along_x[:, column] = 1
         along_y[:, column + 1] = 1
         if body != FRAME:
-            turn_column = column + 2
+            turn_column = column + _TURN
             along_x[:, turn_column] = -motion.pins[pin].imag
             along_y[:, turn_column] = motion.pins[pin].real
         if pin in pin_columns:
@@ -120,6 +123,26 @@ def _jacobian(motion: Motion, link_columns: dict[str, int], pin_columns: dict[st
             along_x[:, column] = -1
             along_y[:, column + 1] = -1
     return jacobian
+
+
+def _inverse(matrices: Floats, varying: list[int]) -> Floats:
+    """Of each of some square matrices that differ only in a few columns.
+
+    The other columns are eliminated once, which is several times quicker than inverting each.
+    """
+    size = matrices.shape[2]
+    constant = [column for column in range(size) if column not in varying]
+    basis, triangle = np.linalg.qr(matrices[0][:, constant], mode="complete")
+    within, across = np.split(basis.T, [len(constant)])
+    if_held = np.zeros((size, size))  # the inverse, were the varying columns' unknowns all 0
+    if_held[constant] = np.linalg.solve(triangle[: len(constant)], within)
+
+    columns = matrices[:, :, varying]
+    varying_rows = np.linalg.inv(across @ columns) @ across
+    effects = np.eye(size)[:, varying] - if_held @ columns
+    inverse = effects @ varying_rows
+    inverse += if_held
+    return inverse
 
 
 def _near_jam_factor(motion: Motion, clearances: Mapping[Hole, float]) -> Floats:

@@ -103,13 +103,22 @@ class Skeleton:
             angles = self.kit.start_angle(side) + forward
             self.poses[crank] = (still, np.exp(1j * angles))
             self._pins[crank] = {definition.AXIS: 0j}
-        for leg in self.kit.legs:
-            angles = self.kit.start_angle(leg.side) + forward + np.radians(leg.phase_deg)
-            motion = design.motion(angles, leg.mirrored)
-            start = {pin: complex(path[0]) for pin, path in motion.pins.items()}
-            for link in design.linkage.links:
+        for mirrored in design.linkage.hands:
+            legs = [leg for leg in self.kit.legs if leg.mirrored == mirrored]
+            self._follow_legs(legs, forward)
+
+    def _follow_legs(self, legs: list[Body], forward: Floats) -> None:
+        """They all face one way, so they are solved at once, with a row for each."""
+        design = self.kit.design
+        starts = np.array([[self.kit.start_angle(leg.side)] for leg in legs])
+        phases = np.radians([[leg.phase_deg] for leg in legs])
+        motion = design.motion(starts + forward + phases, legs[0].mirrored)
+        poses = {link: motion.pose(link) for link in design.linkage.links}
+        for row, leg in enumerate(legs):
+            start = {pin: complex(path[row, 0]) for pin, path in motion.pins.items()}
+            for link, (origin, direction) in poses.items():
                 body = leg.joined_to(link)
-                self.poses[body] = motion.pose(link)
+                self.poses[body] = (origin[row], direction[row])
                 self._pins[body] = start
 
     def _kit_joints(self) -> Iterator[tuple[Body, definition.Joint]]:

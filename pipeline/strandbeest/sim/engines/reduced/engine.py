@@ -6,11 +6,12 @@ import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.errors import Argument, InputError
-from strandbeest.robot.cycle import ANGLES, Cycle
+from strandbeest.robot.cycle import Cycle
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.engines.reduced.constraints import BARE_FOOT, Constants
 from strandbeest.sim.engines.reduced.dynamics import FORCES, TORQUES, step_through
+from strandbeest.sim.engines.reduced.joints import JointTable
 from strandbeest.sim.engines.reduced.motion import ANGLE, QUATERNION, STATE_SIZE
 from strandbeest.sim.engines.reduced.solver import DRIVE_ROWS
 from strandbeest.sim.engines.reduced.tables import tabulate
@@ -41,7 +42,7 @@ class ReducedEngine(Engine):
         self._heights = np.empty((0, 0))
         if terrain:
             self._heights = np.array(terrain.heights, dtype=float, order="C")
-        self._joint_tables = [self._joint_table(motor) for motor in range(DRIVE_ROWS)]
+        self._joints = JointTable(robot, self._cycle)
         self._reset()
         self.state()  # loads the compiled code, which is not stepping
         self.stepping_cpu_s = 0.0
@@ -77,7 +78,7 @@ class ReducedEngine(Engine):
             motor_angle=angles,
             motor_torque=records[:, TORQUES:FORCES],
             foot_force=records[:, FORCES:].reshape(len(commands), -1, 3),
-            joint_position=self._joint_positions(angles),
+            joint_position=self._joints.at(angles),
             closure_force=None,
         )
 
@@ -103,34 +104,6 @@ class ReducedEngine(Engine):
             stiffness=float(contact.stiffness),
             damping=float(contact.damping),
         )
-
-    def _joint_table(self, motor: int) -> tuple[list[int], Floats]:
-        """The joints that a motor moves, and their angles as (joint, step of that motor)."""
-        names = [name for name, mover in self._cycle.motors.items() if mover == motor]
-        columns = [self.robot.joint_columns[name] for name in names]
-        angles = [self._cycle.angles[name] for name in names]
-        return columns, np.array(angles)
-
-    def _joint_positions(self, motor_angles: Floats) -> Floats:
-        positions = np.zeros((len(self.robot.joints), len(motor_angles)))
-        steps = motor_angles.T * (ANGLES / (2 * np.pi))
-        # A run that has diverged is refused later, by its base's position.
-        steps = np.nan_to_num(steps, posinf=0, neginf=0)
-        for (columns, table), step in zip(self._joint_tables, steps, strict=True):
-            positions[columns] = _joint_angles(table, step)
-        return positions.T
-
-
-def _joint_angles(table: Floats, steps: Floats) -> Floats:
-    """Interpolate a (joint, step) table of one turn, at steps that may lie in any turn."""
-    turns, within = np.divmod(steps, ANGLES)
-    before = np.minimum(within.astype(int), ANGLES - 1)
-    angles = np.diff(table).take(before, axis=1)
-    angles *= within - before
-    angles += table.take(before, axis=1)
-    gain_per_turn = table[:, -1:]
-    angles += gain_per_turn * turns
-    return angles
 
 
 def _usable_cycle(robot: Robot) -> Cycle:

@@ -246,9 +246,10 @@ def _squared_size(mass: Floats, origin: Points, arm: Points, own: Floats) -> Flo
 
 def _rate(values: np.ndarray) -> np.ndarray:
     """The derivative by the motor's angle, which is the last axis."""
-    after = np.roll(values, -1, axis=-1)
-    before = np.roll(values, 1, axis=-1)
-    return (after - before) * _PER_TWO_STEPS
+    wrapped = np.concatenate([values[..., -1:], values, values[..., :1]], axis=-1)
+    rates = wrapped[..., 2:] - wrapped[..., :-2]
+    rates *= _PER_TWO_STEPS
+    return rates
 
 
 def _closed(table: Floats) -> Floats:
