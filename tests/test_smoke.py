@@ -2,7 +2,9 @@ import json
 import re
 import shutil
 import sys
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from helpers import ROOT, changed, quick_robot
 from strandbeest import StrandbeestError, load_pybullet
@@ -10,6 +12,10 @@ from strandbeest.files.scratch import scratch_folder
 from strandbeest.robot.formats.writers import urdf
 from strandbeest.sim.engines.bullet import SlidesMergedWarning
 from strandbeest.sim.engines.bullet.library import pybullet
+from strandbeest.sim.engines.mujoco import MujocoEngine
+from strandbeest.verdict.attempt import AS_BUILT, attempt
+from strandbeest.verdict.failures import Check, failures_of
+from strandbeest.verdict.outcome import Smoke
 from strandbeest.verdict.smoke import smoke_run
 
 
@@ -113,3 +119,37 @@ def test_the_loader_names_what_is_wrong(built, client, tmp_path):
         load_pybullet(tmp_path / "robot.urdf", client)
     with pytest.raises(StrandbeestError, match="not connected"):
         load_pybullet(built / "model/robot.urdf", 99)
+
+
+@pytest.mark.parametrize(
+    ("fault", "check"),
+    [
+        ({"upright": False}, Check.UPRIGHT),
+        ({"max_loop_gap_mm": 0.21}, Check.LOOPS),
+        ({"crank_turns": 2.2}, Check.MOTORS),
+        ({"shoes_bottom_out": True}, Check.SHOES),
+        ({"yaw_drift_deg_per_10s": -3.1}, Check.STRAIGHT),
+        ({"travel_m": 0.84, "predicted_travel_m": 1}, Check.TRAVEL),
+        ({"travel_m": 1.16, "predicted_travel_m": 1}, Check.TRAVEL),
+        ({"travel_m": float("nan")}, Check.TRAVEL),
+    ],
+)
+def test_each_limit_fails_a_walk_that_is_just_past_it(design, built, fault, check):
+    walk = Smoke(**json.loads((built / "smoke.json").read_text()) | fault)
+    assert [each.check for each in failures_of(design, walk, turns=2.25)] == [check]
+
+
+def test_a_slower_side_shows_in_the_speed_and_the_drift(design):
+    """A walker that is made to circle turns at one rate, wherever in the run that is measured."""
+    robot = quick_robot(design)
+    left, right = robot.motors
+    robot = replace(robot, motors=(replace(left, free_speed=0.7 * left.free_speed), right))
+    with MujocoEngine(robot) as engine:
+        found = attempt(design, engine, AS_BUILT, progress=None)
+    rollout = found.rollout
+    left_turns, right_turns = rollout.samples.motor_angle[-1] / (2 * np.pi)
+    minutes = rollout.time[-1] / 60
+    assert found.walk.reached_rpm == pytest.approx(left_turns / minutes, rel=0.03)
+    assert right_turns / minutes == pytest.approx(60, rel=0.03), "it is not held back to match"
+    overall = np.degrees(rollout.yaw[-1]) * 10 / rollout.time[-1]
+    assert found.walk.yaw_drift_deg_per_10s == pytest.approx(overall, rel=0.15)

@@ -141,6 +141,7 @@ def test_stress_reports_every_link_and_its_page_switches_maps(tmp_path):
             > link["walking"]["max_stress_mpa"]
         )
         assert link["safety_factor"] == pytest.approx(51 / link["max_stress_mpa"])
+        assert 0 <= link["walking"]["worst_angle_deg"] < 360
     assert (
         100 <= summary["max_payload_g"] < 300
         and not summary["overloaded"]
@@ -160,6 +161,7 @@ def test_links_that_would_fold_are_not_reported_as_valid(tmp_path):
     summary = json.loads(result.stdout)
     assert result.returncode == 1 and "cannot safely carry" in result.stderr
     assert not summary["walking"]["valid"] and summary["max_payload_g"] == 0
+    assert any("The whole leg folds sideways" in fault for fault in summary["walking"]["faults"])
     assert "outside the model" in (tmp_path / "stress.html").read_text()
 
 

@@ -157,3 +157,11 @@ def test_no_order_of_commands_and_edits_loses_what_is_not_a_commands_own(tmp_pat
 def test_two_commands_cannot_share_a_folder(out):
     with opened(out, "build"), pytest.raises(StrandbeestError, match="Another command"):
         write(out, NEW)
+
+
+def test_a_command_that_fails_leaves_no_new_folder_and_keeps_an_old_one(tmp_path):
+    (tmp_path / "old").mkdir()
+    for name in ("new", "old"):
+        with pytest.raises(KeyboardInterrupt), opened(tmp_path / name, "build"):
+            raise KeyboardInterrupt
+    assert [path.name for path in tmp_path.iterdir()] == ["old"]

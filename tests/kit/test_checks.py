@@ -125,7 +125,7 @@ def test_something_that_drags_on_the_ground_is_caught(kit):
 def test_a_short_screw_is_caught(kit):
     first = kit.fasteners[0]
     short = replace(first, screw=replace(first.screw, part=hardware.screw(m3(), 10)))
-    with pytest.raises(AssemblyError, match="not fully engaged"):
+    with pytest.raises(AssemblyError, match=r"not fully engaged: its screw is [12]\.\d mm short"):
         check_nuts(replace(kit, fasteners=(short, *kit.fasteners[1:])))
 
 
@@ -156,3 +156,16 @@ def test_screws_go_in_from_the_middle_outward_unless_one_is_covered(kit):
 def test_a_kit_that_cannot_be_made_names_the_key(settings, message):
     with pytest.raises(AssemblyError, match=message):
         check_kit(make_kit(changed(*settings)))
+
+
+def test_parts_that_only_axial_play_brings_level_are_caught(kit):
+    """The default's joints float by 0.3 mm."""
+
+    def with_a_gap_of(gap_mm):
+        fixed = Piece(block(4, 4), Body("frame"), w=0, at=15)
+        turning = Piece(block(4, 4), Body("crank", Side.RIGHT), w=4 + gap_mm, at=15)
+        return replace(kit, pieces=(fixed, turning), fasteners=())
+
+    assert check_interference(with_a_gap_of(0.35)).margin > 0
+    with pytest.raises(AssemblyError, match="collide"):
+        check_interference(with_a_gap_of(0.25))

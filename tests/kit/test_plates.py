@@ -17,9 +17,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from slicer import PRINTER, assert_keeps_the_printer, filament_g, slice_part
 from strandbeest import make_kit
+from strandbeest.kit.checks.bed import bed_fit
 from strandbeest.kit.export.plates import GAP_MM, pack
 from strandbeest_parts.coupon import EXTRAS, PITCH
-from strandbeest_parts.family import Kind
+from strandbeest_parts.family import Family, Kind
+from strandbeest_parts.part import Part, Prism
 
 
 def printed_rows(built):
@@ -136,3 +138,11 @@ def test_the_manuals_commands_keep_the_printer_and_use_our_settings(built, desig
 def test_the_coupon_prints_in_under_ten_minutes(built, design, tmp_path):
     (coupon := tmp_path / "coupon.stl").write_bytes((built / "fit-coupon.stl").read_bytes())
     assert re.search(r"estimated printing time \(normal mode\) = \dm", slice_part(coupon, design))
+
+
+def test_a_part_that_fits_only_at_a_slant_is_turned_the_way_that_fits():
+    outline = shapely.affinity.rotate(shapely.box(0, 0, 120, 4), 10)
+    fit = bed_fit(Part("bar", Family.LINK, (Prism(outline, 0, 3),)), bed=(100, 100))
+    west, south, east, north = shapely.affinity.rotate(outline, fit.turn_deg).bounds
+    assert 100 - max(east - west, north - south) == pytest.approx(fit.spare_mm)
+    assert fit.spare_mm == pytest.approx(100 - 124 / 2**0.5, abs=0.5)

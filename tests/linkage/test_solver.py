@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.optimize import fsolve
 from strandbeest import foot_path
 from strandbeest.errors import JamError
 from strandbeest.linkage.jam import require_room_for_play
+from strandbeest.linkage.path import measure_path
 from strandbeest.linkage.solver import solve, whole_turn
 
 # As two independent public Jansen solvers give them.
@@ -102,3 +104,25 @@ def test_play_past_the_jam_margin_is_refused_until_the_leg_is_larger():
     with pytest.raises(JamError, match=r"k-c.*1\.50.*1\.19"):
         require_room_for_play(small.turn, small.hole_clearances)
     require_room_for_play(large.turn, large.hole_clearances)
+
+
+def test_the_stance_of_a_circle_is_its_chord_even_at_coarse_steps(design):
+    angles = whole_turn(72)
+    motion = design.motion(angles)
+    circle = replace(motion, pins=motion.pins | {"F": 20 * np.exp(1j * angles) - 100j})
+    figures = measure_path(circle, design.hole_clearances, 5, "F")
+    half_angle = np.arccos(15 / 20)
+    assert figures.stance_fraction == pytest.approx(half_angle / np.pi, rel=0.005)
+    assert figures.stride_mm == pytest.approx(40 * np.sin(half_angle), rel=0.005)
+
+
+@pytest.mark.parametrize(
+    ("change", "need"),
+    [
+        ("lengths.j=20 lengths.b=25", r"lengths\.j \+ lengths\.b is 45\.00 mm and must be more"),
+        ("lengths.j=70", r"lengths\.j and lengths\.b differ by 28\.50 mm, which must be less"),
+    ],
+)
+def test_a_jam_says_which_way_the_lengths_are_wrong(change, need):
+    with pytest.raises(JamError, match=need):
+        changed(*change.split())

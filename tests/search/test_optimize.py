@@ -10,7 +10,7 @@ from strandbeest import StrandbeestError, check_kit, foot_path, load_design, mak
 from strandbeest.search.islands import Island, Rounds, evolve
 from strandbeest.search.optimize import optimize as search
 from strandbeest.search.optimize.front import undominated
-from strandbeest.search.optimize.goals import parse_goals
+from strandbeest.search.optimize.goals import LOWER, Goals, Limit, parse_goals
 from strandbeest.search.optimize.points import read_points
 from strandbeest.search.optimize.trials import fit_error_mm
 from strandbeest.search.workers.store import Chunks
@@ -125,3 +125,8 @@ def test_rounds_resume_and_equal_one_unbroken_run(tmp_path):
     resumed = searched("broken", lambda task: calls.append(task) or bowl(task), 10, 20)
     assert resumed.rows == whole.rows and len(calls) == 1
     assert whole.best["point"] == pytest.approx([1, 1, 1], abs=0.01)
+
+
+def test_a_leg_that_meets_a_limit_exactly_counts_as_meeting_it():
+    goals = Goals((Limit("bob_mm<=1", "bob_mm", LOWER, value=1, is_relative=False),), {})
+    assert goals.cost({"bob_mm": 1}, {}, []) < 0 < goals.cost({"bob_mm": 1.001}, {}, [])

@@ -71,3 +71,16 @@ def test_the_joints_that_move_only_a_heel_or_a_toe_are_ranked_too():
     linkage = ROOT / "tests/data/linkages/trotbot-heel-toe.toml"
     joints = tolerance(load_design(None, {"linkage": linkage}), samples=10).joints
     assert min(each.foot_error_mm for each in joints) > 0.01
+
+
+@pytest.mark.parametrize("linkage", ["jansen", "klann", "strider", "trotbot"])
+def test_with_no_errors_and_next_to_no_play_every_leg_is_the_designs_own(linkage):
+    design = changed(f"linkage={linkage}", "joints.default.clearance=0.05")
+    spread = tolerance(design, samples=2000, length_error_mm=0, hole_error_mm=0).spread
+    path = foot_path(design)
+    for name in ("width_mm", "height_mm", "leg_height_mm"):
+        assert spread[name].mean == pytest.approx(getattr(path, name), abs=0.05)
+
+
+def test_a_nearly_straight_link_is_not_counted_as_a_jam():
+    assert tolerance(changed("linkage=klann"), samples=2000).jam_probability == 0

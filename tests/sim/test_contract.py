@@ -176,3 +176,26 @@ def test_only_the_mujoco_engine_that_diverges_reports_it(robots, tmp_path, monke
     sick.step(commands(sick, 5))
     assert mujoco.get_mju_user_warning() is None
     assert not list(tmp_path.iterdir()) and capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", ["mujoco", "reduced"])
+def test_a_motor_gives_way_to_its_load_by_half_a_percent_at_the_stall(name, robots):
+    """PyBullet's speed control is rigid."""
+    motor = robots["walker"].motors[0]
+    with engine_named(name)(robots["walker"]) as engine:
+        samples = engine.step(np.full((300, 2), 3.0), steps_each=10)
+    speed = np.diff(samples.motor_angle[100:], axis=0).mean() / 0.01
+    load_share = samples.motor_torque[100:].mean() / motor.stall_torque
+    assert 3 - speed == pytest.approx(0.005 * motor.free_speed * load_share, rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["mujoco", "reduced"])
+def test_a_rotors_inertia_counts_by_the_square_of_the_gear_ratio(name, robots):
+    """This motor is so strong and heavy that the legs hardly count. PyBullet has no rotors."""
+    robot = robots["walker"]
+    motors = tuple(replace(each, stall_torque=10, rotor_inertia=2e-4) for each in robot.motors)
+    with engine_named(name)(replace(robot, motors=motors)) as engine:
+        samples = engine.step(np.full((11, 2), 3.0), steps_each=10)
+    speeds = np.diff(samples.motor_angle, axis=0).mean(axis=1) / 0.01
+    acceleration = (speeds[-1] - speeds[0]) / 0.09
+    assert samples.motor_torque.mean() / acceleration == pytest.approx(2e-4 * 150**2, rel=0.02)
