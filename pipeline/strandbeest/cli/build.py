@@ -62,7 +62,7 @@ def _print_parts_to_print(built: "Build", design: "Design", out: Path) -> None:
     printed = [item for item in built.bom if item.kind == Kind.PRINTED.value]
     count = sum(item.quantity for item in printed)
     plates = f"{len(built.plates)} plates in {out / 'plates'}"
-    plastics = " and ".join(_plastics(design)).upper()
+    plastics = " and ".join(name.upper() for name in _plastics(design))
     plastic = f"{built.printed_mass_g:.0f} g of {plastics}"
     print(f"\nPrint {count} parts, on the {plates}: {plastic}, no supports")
     names = ", ".join(f"{item.quantity}×{item.item}" for item in printed)

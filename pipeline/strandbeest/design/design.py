@@ -152,7 +152,8 @@ class Design:
         given = self.file.drive.rpm
         if given is not None:
             return given
-        return min(_USUAL_RPM, self.motor.free_rpm * _USUAL_SPEED_SHARE)
+        within_reach = float(round(self.motor.free_rpm * _USUAL_SPEED_SHARE))
+        return min(_USUAL_RPM, within_reach)
 
     @property
     def shoe(self) -> "ShoeSize | None":
