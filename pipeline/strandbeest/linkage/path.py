@@ -11,6 +11,16 @@ from strandbeest.linkage.definition import Hole, Linkage
 from strandbeest.linkage.jam import jam_margin_mm, transmission_deg, worst_play_mm
 from strandbeest.linkage.solver import Motion, solve, whole_turn
 
+VARYING_FIGURES = (
+    "width_mm",
+    "height_mm",
+    "stance_fraction",
+    "stride_mm",
+    "min_transmission_deg",
+    "jam_margin_mm",
+    "leg_height_mm",
+)
+"""Those of the `PathFigures` that change with a leg's lengths."""
 _WIDEST_BAND_MM = 2000
 """As long as a design's longest length may be."""
 _TRAVEL_ANGLES = 720

@@ -14,19 +14,11 @@ from strandbeest.errors import InputError, require_between
 from strandbeest.linkage.batch import measure_paths, sizes_of
 from strandbeest.linkage.definition import AXIS, FRAME, Hole, Linkage
 from strandbeest.linkage.jam import worst_play_mm
+from strandbeest.linkage.path import VARYING_FIGURES
 from strandbeest.linkage.slack import leg_slack
 from strandbeest.linkage.solver import Motion, whole_turn
 
 MOST_SAMPLES = 2_000_000
-_FIGURES = (
-    "width_mm",
-    "height_mm",
-    "stance_fraction",
-    "stride_mm",
-    "min_transmission_deg",
-    "jam_margin_mm",
-    "leg_height_mm",
-)
 _MOST_LENGTH_ERROR_MM = 5
 _MOST_HOLE_ERROR_MM = 1
 _MOST_SEED = 2**32
@@ -96,7 +88,7 @@ class _Legs:
     tight_margins_mm: Floats
     """(dyad, leg): the jam margins with the length errors alone."""
     figures: Floats
-    """(figure, leg): the `_FIGURES` of those that turn with the play too."""
+    """(figure, leg): the `VARYING_FIGURES` of those that turn with the play too."""
 
 
 @checked_types
@@ -139,7 +131,9 @@ def tolerance(
     jams = samples - turning
     spread = {}
     if turning:
-        spread = {name: _spread(row) for name, row in zip(_FIGURES, legs.figures, strict=True)}
+        spread = {
+            name: _spread(row) for name, row in zip(VARYING_FIGURES, legs.figures, strict=True)
+        }
     jams_without_play = (legs.tight_margins_mm <= 0).any(axis=0)
     safe_margins_mm = np.quantile(legs.tight_margins_mm, 1 - _SAFE_SHARE, axis=1)
     return Tolerance(
@@ -171,7 +165,7 @@ def _draw_legs(
         sizes += _draw_play(random, levers, clearances_mm, hole_error_mm=hole_error_mm, count=count)
         loose = measure_paths(linkage, sizes, _BAND_MM)
         turns = loose["jammed_pin"] < 0
-        turning_figures.append(np.array([loose[name][turns] for name in _FIGURES]))
+        turning_figures.append(np.array([loose[name][turns] for name in VARYING_FIGURES]))
     return _Legs(tight_margins_mm=np.hstack(tight_margins), figures=np.hstack(turning_figures))
 
 

@@ -7,18 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from strandbeest.errors import ArgumentError, InputError, suggest
-from strandbeest.linkage.path import PathFigures
+from strandbeest.linkage.path import VARYING_FIGURES, PathFigures
 
-PATH_FIGURES = (
-    "width_mm",
-    "height_mm",
-    "stance_fraction",
-    "stride_mm",
-    "min_transmission_deg",
-    "jam_margin_mm",
-    "leg_height_mm",
-    "fit_error_mm",
-)
+PATH_FIGURES = (*VARYING_FIGURES, "fit_error_mm")
 WALK_FIGURES = ("distance_m", "bob_mm", "mean_torque_nm", "cost_of_transport", "mass_g")
 HIGHER = 1
 LOWER = -1
