@@ -73,6 +73,6 @@ def test_a_build_is_typed_indexed_and_written_only_when_asked(design, built, tmp
     (tmp_path / "kit/bom.csv").write_text("with my prices")
     with pytest.raises(StrandbeestError, match=r"bom\.csv"):
         build.write("kit")
-    with pytest.raises(StrandbeestError, match="has changed"):
+    with pytest.raises(StrandbeestError, match="has changed or gone"):
         unchanged.write("another")
     assert (tmp_path / "kit/bom.csv").read_text() == "with my prices"

@@ -10,8 +10,8 @@ from strandbeest import StrandbeestError, check_kit, grid, load_design, make_kit
 from strandbeest.catalogue.entry import DATA
 from strandbeest.catalogue.motors import MOTORS, Gearmotor
 from strandbeest.catalogue.plastics import PLASTICS
+from strandbeest.deform import Box, DeformableModel
 from strandbeest.design.write import identity
-from strandbeest.fem.material import Material
 from strandbeest_parts.family import Kind
 
 MOTOR_LIMITS = [
@@ -64,7 +64,8 @@ def test_an_own_plastic_gives_its_density_and_stiffness(design, tmp_path):
         each.part.mass_g for each in make_kit(design).pieces if each.part.kind is not Kind.PRINTED
     )
     assert light.mass * 1000 - bought_g == pytest.approx((usual.mass * 1000 - bought_g) / 2)
-    assert Material.named(str(path)).youngs_modulus_mpa == 900
+    model = DeformableModel()
+    assert model[model.register(Box(9, 9, 9), path)].material.youngs_modulus_mpa == 900
 
 
 def test_a_path_in_a_design_file_is_relative_to_that_file(tmp_path):

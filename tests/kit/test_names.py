@@ -9,7 +9,7 @@ import pytest
 import tomlkit
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from strandbeest import check_kit, load_design, make_kit
+from strandbeest import check_kit, load_design, make_kit, simulate
 from strandbeest.kit.steps import assembly_steps
 from strandbeest.linkage.files import BUILT_IN
 from strandbeest.report.guide import guide_html
@@ -117,3 +117,15 @@ def test_renaming_pins_and_links_gives_the_same_kit(name, shoe):
         assert guide_html(kit).count(b"data-kind=") == len(expected["steps"])
 
     check()
+
+
+@pytest.mark.parametrize("ending", ["slide", "slider", "first", "foot", "ground_force", "shoe"])
+def test_a_link_named_as_another_with_an_ending_clashes_with_nothing_in_the_model(ending, tmp_path):
+    linkage = tomllib.loads(BUILT_IN["jansen"].read_text())
+    new = {name: name for name in (*linkage["pivots"], *linkage["pins"], *linkage["links"])}
+    new |= {"k": f"j_{ending}", "f": f"ghi_{ending}"}
+    (tmp_path / "mine.toml").write_text(tomlkit.dumps(renamed(linkage, new)))
+    changes = {"joints.default.axial_play": 0.3, "feet.contact": "hull"}
+    usual = simulate(load_design(None, changes), seconds=0.2)
+    mine = simulate(load_design(None, changes | {"linkage": tmp_path / "mine.toml"}), seconds=0.2)
+    assert mine.figures.distance_m == pytest.approx(usual.figures.distance_m, rel=0.01)

@@ -20,7 +20,7 @@ def build_walker(
 ) -> Build:
     """Make the printable kit and its robot model, check that it assembles, and walk it.
 
-    An unchanged build is not done again.
+    An unchanged build is not done again. Its result then reads its files from `out`, if asked.
 
     Args:
         design: The walker.

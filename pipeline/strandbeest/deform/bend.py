@@ -65,7 +65,7 @@ class Bend(Result):
 @checked_types
 def bend(
     solid: Any,
-    material: Material | str,
+    material: Material | AnyPath,
     walls: Numbers,
     force_density_n_m3: Numbers = (0, 0, 0),
     *,

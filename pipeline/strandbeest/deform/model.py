@@ -3,6 +3,7 @@
 It follows Drake's `DeformableModel`.
 """
 
+import os
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -60,7 +61,7 @@ class DeformableModel(Description):
     def register(
         self,
         shape: Any,
-        material: Material | str,
+        material: Material | str | os.PathLike[str],
         resolution_mm: float | None = None,
         *,
         name: str | None = None,

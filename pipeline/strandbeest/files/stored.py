@@ -17,7 +17,7 @@ class StoredFiles(Mapping[str, bytes]):
     def __getitem__(self, name: str) -> bytes:
         path = self._folder / name
         if self._digests[name] != digest_of(path):
-            raise InputError(f"{path} has changed since this result was read. Make it again.")
+            raise InputError(f"{path} has changed or gone since it was built. Build again.")
         return path.read_bytes()
 
     def __iter__(self) -> Iterator[str]:

@@ -14,9 +14,9 @@ from strandbeest.report.pages import page
 from strandbeest.report.scene import Map, scene_of
 from strandbeest.report.stress_maps import stress_plot
 from strandbeest.robot.robot import Mesh, Robot
-from strandbeest.robot.walker.skeleton import M_PER_MM
 from strandbeest.robot.walker.walker import solid_robot
 from strandbeest.sim.rollout import Rollout
+from strandbeest.units import M_PER_MM
 
 _TITLES = {"walking": "Peak stress in the walk", "stalled": "Peak stress with a stalled motor"}
 

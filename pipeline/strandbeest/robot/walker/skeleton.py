@@ -15,8 +15,8 @@ from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import whole_turn
 from strandbeest.robot.cycle import ANGLES, Cycle, Knee
 from strandbeest.robot.robot import Closure, Joint
+from strandbeest.units import M_PER_MM
 
-M_PER_MM = 1e-3
 _LEFT = np.array([0.0, 1.0, 0.0])
 
 
@@ -185,7 +185,7 @@ class Skeleton:
         helper = f"{name}_slider"
         half = play_mm * M_PER_MM / 2
         slide = Joint(
-            f"{name}_slide",
+            self._slide_name(name, role),
             kind="slide",
             parent=parent,
             child=helper,
@@ -198,6 +198,11 @@ class Skeleton:
         self.origins[helper] = place
         self.slides.append(Slide(body=helper, place=place))
         return helper
+
+    def _slide_name(self, hinge: str, role: str) -> str:
+        """A link's own name may end in _slide, but it cannot hold a dash."""
+        is_taken = f"{role}_slide" in self.kit.design.linkage.joints
+        return f"{hinge}-slide" if is_taken else f"{hinge}_slide"
 
     def _axis(self, child: Body, tilt_deg: float) -> Floats:
         """A crank's points so that a positive speed walks forward. Any other points left."""

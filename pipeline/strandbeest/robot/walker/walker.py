@@ -23,13 +23,12 @@ from strandbeest.robot.robot import Body, Foot, Mesh, Robot, Shape
 from strandbeest.robot.walker.colliders import colliders_of, feet_of
 from strandbeest.robot.walker.feet import foot_hull, hull_name
 from strandbeest.robot.walker.shoes import flex_of, shoe_of
-from strandbeest.robot.walker.skeleton import M_PER_MM, Skeleton
+from strandbeest.robot.walker.skeleton import Skeleton
+from strandbeest.units import KG_PER_G, M_PER_MM, RAD_S_PER_RPM
 
 if TYPE_CHECKING:
     from strandbeest.kit.export.solids import Made
 
-KG_PER_G = 1e-3
-RAD_S_PER_RPM = np.pi / 30
 _BASE_FROM_MACHINE = np.array(
     [
         [1.0, 0, 0, 0],
