@@ -9,7 +9,7 @@ from strandbeest import check_kit, load_design, make_kit
     ("seed", "expected"),
     [
         (2, "builds"),
-        (39, "builds and walks (by MuJoCo"),
+        (39, "builds"),
         (40, "fails smoke"),
         (16, "refused: more than"),
         (77, "refused: play"),

@@ -49,6 +49,14 @@ def test_a_veer_that_comes_from_the_starting_offset_alone_is_reported_and_passes
 
 
 @pytest.mark.slow
+def test_a_failure_that_only_pybullet_finds_is_named_beside_mujocos_figures(design, monkeypatch):
+    monkeypatch.setattr("strandbeest.verdict.failures.MOST_GAP_MM", 0.025)  # between the two
+    result = smoke(design)
+    assert result.passed and result.engine == "mujoco"
+    assert "does not confirm what PyBullet found: A loop opened" in result.notes[-1]
+
+
+@pytest.mark.slow
 def test_sixteen_legs_walk_with_their_slides_merged():
     result = smoke(changed("legs=16"))
     assert result.passed, result
