@@ -1,5 +1,8 @@
 """Importing CadQuery, or saying which system library it lacks."""
 
+# First, since CadQuery can load an older libexpat, with which conda's Python cannot then parse XML.
+import pyexpat  # noqa: F401
+
 from strandbeest.errors import SetupError
 
 __all__ = ["cq", "face", "solid"]
