@@ -58,6 +58,12 @@ def require_type(name: str, value: object, hint: Any) -> None:
         raise ArgumentError.of(name, reprlib.repr(value), f"should be {_describe(hint)}.")
 
 
+def checked_seed(seed: int) -> int:
+    if seed < 0:
+        raise ArgumentError.of("seed", seed, "should be 0 or more.")
+    return seed
+
+
 @cache
 def _hints(call: Callable[..., Any]) -> dict[str, Any]:
     return get_type_hints(call, include_extras=True)

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from strandbeest.errors import ArgumentError
 from strandbeest.files.folder import OutputFolder
 from strandbeest.search.workers.store import Chunks, chunks_for
 from strandbeest.search.workers.workers import Workers
@@ -139,9 +138,3 @@ def spaced(ranked: list[Row], count: int) -> list[Row]:
     """The best few to confirm, then ever further down: near neighbours tend to fail together."""
     ranks = [step**2 for step in range(count)]
     return [ranked[rank] for rank in ranks if rank < len(ranked)]
-
-
-def checked_seed(seed: int) -> int:
-    if seed < 0:
-        raise ArgumentError.of("seed", seed, "should be 0 or more.")
-    return seed

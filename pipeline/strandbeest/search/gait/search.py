@@ -9,11 +9,12 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 
+from strandbeest.arguments import checked_seed
 from strandbeest.errors import Argument, InputError, StrandbeestError, require_between
 from strandbeest.progress import Progress
 from strandbeest.search.gait.figures import GaitFigures, Motion, gait_figures
 from strandbeest.search.gait.filters import Filters
-from strandbeest.search.islands import Island, Rounds, Row, Task, checked_seed, evolve, spaced
+from strandbeest.search.islands import Island, Rounds, Row, Task, evolve, spaced
 
 MOST_BUDGET = 1_000_000
 _ISLANDS = 2

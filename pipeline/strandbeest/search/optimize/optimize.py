@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from strandbeest.arguments import Numbers, checked_types
+from strandbeest.arguments import Numbers, checked_seed, checked_types
 from strandbeest.arrays import Points
 from strandbeest.design.analyse import foot_path
 from strandbeest.design.design import Design
@@ -17,7 +17,7 @@ from strandbeest.files.fingerprint import fingerprint
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
 from strandbeest.results import AnyPath
-from strandbeest.search.islands import Island, Rounds, Row, checked_seed, resumable
+from strandbeest.search.islands import Island, Rounds, Row, resumable
 from strandbeest.search.optimize.confirm import Confirmed, Confirmer
 from strandbeest.search.optimize.front import front_files
 from strandbeest.search.optimize.goals import WALK_FIGURES, Goals, better_all_round, parse_goals

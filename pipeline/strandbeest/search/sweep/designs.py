@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from strandbeest.arguments import checked_types, require_type
+from strandbeest.arguments import checked_seed, checked_types, require_type
 from strandbeest.design.load import parse_value
-from strandbeest.errors import ArgumentError, InputError
+from strandbeest.errors import InputError
 
 MOST_DESIGNS = 100_000_000
 _WHOLE_NUMBER_KEYS = ("legs", "print.perimeters", "print.solid_layers")
@@ -139,8 +139,7 @@ def sample(
 
     axes = _axes(values)
     ranges = _ranges(values)
-    if seed < 0:
-        raise ArgumentError.of("seed", seed, "should be 0 or more.")
+    checked_seed(seed)
 
     def values_at(key: str, shares: np.ndarray) -> np.ndarray:
         """Each share is from 0 up to 1, along the key's list or range."""
