@@ -1,1 +1,1 @@
-"""Bought things as data with their sources: hardware, fits, motors and plastics."""
+"""Bought things as data with their sources: hardware, fits, motors, plastics and floors."""

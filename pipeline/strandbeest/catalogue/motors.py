@@ -1,13 +1,20 @@
 """Gearmotors."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, StrictStr, ValidationInfo, field_validator
+from pydantic import Field, StrictStr, ValidationInfo, field_validator, model_validator
 
 from strandbeest.catalogue.entry import Entry, built_in, figure
+from strandbeest.units import RAD_S_PER_RPM
 
 MOTORS = built_in("motors")
 
+RATED_V = 6.0
+"""The voltage that a motor's figures are for."""
+_USUAL_EFFICIENCY = 0.5
+"""Stall torque times free speed, over the power at the stall. The built-in N20s have about this."""
+_USUAL_FREE_SHARE = 0.1
+"""Of the stall current: what the built-in motors draw with no load, roughly."""
 _DEEPEST_FLAT_DIVISOR = 3
 """A flat is no nearer the axis than the shaft's radius over this. The limit is assumed."""
 
@@ -18,6 +25,18 @@ class Gearmotor(Entry):
     title: StrictStr = Field(min_length=1, max_length=80, description="what to ask a shop for")
     free_rpm: float = figure(low=10, high=1000, meaning="with no load")
     stall_nm: float = figure(low=0.005, high=20, meaning="the torque when it is held still")
+    free_a: float | None = figure(
+        default=None, low=0, high=5, meaning="the current with no load; by default estimated"
+    )
+    stall_a: float | None = figure(
+        default=None, low=0.01, high=50, meaning="the current when held still; by default estimated"
+    )
+    continuous_share: float = figure(
+        default=0.25, low=0.01, high=1, meaning="of the stall current: the most to run at for long"
+    )
+    gearbox_nm: float | None = figure(
+        default=None, low=0.005, high=50, meaning="the most that its gears may ever carry, if known"
+    )
     gear_ratio: float = figure(low=1, high=2000, meaning="turns of the rotor for one of the shaft")
     rotor_kg_m2: float = figure(
         low=1e-9,
@@ -45,6 +64,25 @@ class Gearmotor(Entry):
         max_length=2,
         description="the distance from the axis to each flat; a second one is negative",
     )
+
+    @property
+    def stall_current_a(self) -> float:
+        if self.stall_a is not None:
+            return self.stall_a
+        power_w = self.stall_nm * self.free_rpm * RAD_S_PER_RPM / _USUAL_EFFICIENCY
+        return power_w / RATED_V
+
+    @property
+    def free_current_a(self) -> float:
+        if self.free_a is not None:
+            return self.free_a
+        return _USUAL_FREE_SHARE * self.stall_current_a
+
+    @model_validator(mode="after")
+    def _draws_more_when_held(self) -> Self:
+        if self.free_current_a >= self.stall_current_a / 2:
+            raise ValueError("free_a should be under half of stall_a")
+        return self
 
     @field_validator("shaft_flats_mm")
     @classmethod

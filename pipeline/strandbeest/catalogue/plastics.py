@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, field_validator
 
 from strandbeest.catalogue.entry import Entry, built_in, figure, parse_entry
 from strandbeest.files.toml import read_text
@@ -13,6 +13,7 @@ SHOE_PLASTIC = "tpu"
 RIGID_PLASTICS = {name: path for name, path in PLASTICS.items() if name != SHOE_PLASTIC}
 
 PlasticName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w-]{0,23}$", to_lower=True)]
+Friction = Annotated[float, Field(strict=True, ge=0, le=1)]
 
 
 class Plastic(Entry):
@@ -23,6 +24,17 @@ class Plastic(Entry):
     youngs_modulus_mpa: float = figure(low=1, high=1e5, meaning="its stiffness")
     poisson_ratio: float = figure(low=0, high=0.49, meaning="about 0.35 for most")
     strength_mpa: float = figure(low=1, high=1000, meaning="where it yields in tension")
+    pin_friction: tuple[Friction, Friction, Friction] = Field(
+        default=(0.12, 0.3, 0.38),
+        description="the lowest, usual and highest coefficient in a plain joint; by default PLA's",
+    )
+
+    @field_validator("pin_friction")
+    @classmethod
+    def _is_in_order(cls, coefficients: tuple[float, ...]) -> tuple[float, ...]:
+        if list(coefficients) != sorted(coefficients):
+            raise ValueError("should be the lowest, the usual and the highest, in that order")
+        return coefficients
 
 
 @cache

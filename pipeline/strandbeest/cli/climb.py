@@ -2,6 +2,8 @@
 
 from dataclasses import asdict
 
+import typer
+
 from strandbeest.cli.inputs import design_from
 from strandbeest.cli.options import AsJson, DesignPath, Engine, Settings
 from strandbeest.cli.printing import print_json
@@ -20,6 +22,8 @@ def climb(
     checked = design_from(design, settings)
     with shown_progress() as progress:
         limits = find_limits(checked, engine=engine, progress=progress)
+    for note in limits.notes:
+        typer.echo(note, err=True)
     if as_json:
         print_json(asdict(limits))
         return

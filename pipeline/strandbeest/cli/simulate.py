@@ -28,6 +28,13 @@ Seconds = Annotated[
     float | None,
     typer.Option(metavar="S", help="By default 10, or until the last waypoint."),
 ]
+Pins = Annotated[
+    str | None,
+    typer.Option(
+        metavar="loose|tight",
+        help="By default each pin moves in its holes. PyBullet has only tight ones.",
+    ),
+]
 Step = Annotated[float | None, typer.Option(metavar="S", help="The engine's time step.")]
 Rpm = Annotated[
     str | None,
@@ -48,6 +55,7 @@ def simulate(
     settings: Settings = None,
     engine: Engine = "mujoco",
     seconds: Seconds = None,
+    pins: Pins = None,
     step: Step = None,
     rpm: Rpm = None,
     waypoint: Waypoints = None,
@@ -82,6 +90,7 @@ def simulate(
             checked,
             engine=engine,
             seconds=seconds,
+            pins=pins,
             step_s=step,
             rpm=speeds,
             terrain=ground,
@@ -97,7 +106,7 @@ def simulate(
         if viewer:
             run_files.write_viewer(simulation, checked, path=viewer, progress=progress)
 
-    for note in simulation.figures.notes:
+    for note in [*simulation.figures.notes, *simulation.figures.motor_warnings]:
         typer.echo(note, err=True)
     if as_json:
         print_json(asdict(simulation.figures))

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from strandbeest_parts.sizes import Hardware
 
 from strandbeest.catalogue.entry import parse_entry
+from strandbeest.catalogue.friction import FLOORS, Coefficient
 from strandbeest.catalogue.hardware import FITS_MM, m3
-from strandbeest.catalogue.motors import Gearmotor
+from strandbeest.catalogue.motors import RATED_V, Gearmotor
 from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic
 from strandbeest.design.choices import LINKAGE, MOTOR, PLASTIC, Chosen
 from strandbeest.design.schema import LOOP_PLAY_MM, SHOE_TREADS, DesignFile
@@ -147,13 +148,43 @@ class Design:
         return 180 / self.pins_per_crank
 
     @property
+    def free_rpm(self) -> float:
+        """The motor's, in proportion to the battery's voltage."""
+        return self.motor.free_rpm * self.file.battery.voltage_v / RATED_V
+
+    @property
     def rpm(self) -> float:
         """The speed controller's target."""
         given = self.file.drive.rpm
         if given is not None:
             return given
-        within_reach = float(round(self.motor.free_rpm * _USUAL_SPEED_SHARE))
+        within_reach = float(round(self.free_rpm * _USUAL_SPEED_SHARE))
         return min(_USUAL_RPM, within_reach)
+
+    @property
+    def link_width_mm(self) -> float:
+        return self.file.links.width or 8.0
+
+    @property
+    def link_thickness_mm(self) -> float:
+        return self.file.links.thickness or 3.0
+
+    @property
+    def pin_friction(self) -> Coefficient:
+        """In each joint. A value that the file gives has no range."""
+        given = self.file.friction.pin
+        if given is not None:
+            return Coefficient.exactly(given)
+        return Coefficient(*self.plastic.pin_friction)
+
+    @property
+    def ground_friction(self) -> Coefficient:
+        """Under each foot. A value that the file gives has no range."""
+        ground = self.file.friction.ground
+        if isinstance(ground, float):
+            return Coefficient.exactly(ground)
+        floor = FLOORS[ground]
+        return floor.shod if self.file.feet.shoe in SHOE_TREADS else floor.bare
 
     @property
     def shoe(self) -> "ShoeSize | None":
@@ -164,7 +195,7 @@ class Design:
 
         return ShoeSize(
             foot_radius=feet.radius,
-            thickness=self.file.links.thickness,
+            thickness=self.link_thickness_mm,
             tread_share=SHOE_TREADS[feet.shoe],
         )
 
@@ -303,7 +334,7 @@ def _leg_faults(design: Design) -> Iterator[str]:
 
 
 def _width_faults(design: Design) -> Iterator[str]:
-    width = design.file.links.width
+    width = design.link_width_mm
     hole = design.hardware.thread.diameter + max(design.hole_clearances.values())
     needed = np.round(hole + 2 * THINNEST_WALL_MM, decimals=6)  # so that the width shown passes
     if width < needed:
@@ -327,7 +358,7 @@ def _shoe_faults(design: Design) -> Iterator[str]:
     file = design.file
     feet = file.feet
     has_shoe = design.shoe is not None
-    if has_shoe and file.links.thickness < THINNEST_SHOE_MM:
+    if has_shoe and design.link_thickness_mm < THINNEST_SHOE_MM:
         yield (
             f"feet.shoe = {feet.shoe} needs links.thickness of {THINNEST_SHOE_MM} or more, to grip "
             "the foot."
@@ -344,7 +375,7 @@ def _shoe_faults(design: Design) -> Iterator[str]:
 
 def _speed_faults(design: Design) -> Iterator[str]:
     rpm = design.rpm
-    free_rpm = design.motor.free_rpm
+    free_rpm = design.free_rpm
     if rpm >= free_rpm:
         yield (
             f"drive.rpm = {rpm:g}: drive.motor = {design.file.drive.motor} has no torque left at "

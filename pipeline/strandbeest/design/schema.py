@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StrictInt, StrictStr
 
 from strandbeest.catalogue.entry import figure
+from strandbeest.catalogue.friction import FLOORS
 from strandbeest.catalogue.hardware import FITS_MM
 from strandbeest.catalogue.motors import MOTORS
 from strandbeest.catalogue.plastics import RIGID_PLASTICS
@@ -19,6 +20,8 @@ LOOP_PLAY_MM = 0.3
 SHOE_TREADS = {"soft": 0.16, "firm": 0.26}
 """A tread's thickness over its inner radius."""
 CONTACTS = ("sphere", "cylinder", "hull", "points", "deformable")
+_LEAST_GRIP = 0.01
+_MOST_GRIP = 2
 
 
 def _one_of(choices: Collection[str]) -> BeforeValidator:
@@ -41,6 +44,17 @@ def _fit_mm(value: Any) -> Any:
     return FITS_MM[name]
 
 
+def _floor_or_coefficient(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().lower() in FLOORS:
+        return value.strip().lower()
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    if is_number and _LEAST_GRIP <= value <= _MOST_GRIP:
+        return float(value)
+    raise ValueError(
+        f"should be {', '.join(FLOORS)} or a number from {_LEAST_GRIP} to {_MOST_GRIP}"
+    )
+
+
 def _known_format(value: Any) -> Any:
     if value != FORMAT:
         raise ValueError(
@@ -56,8 +70,12 @@ Clearance = Annotated[float | None, BeforeValidator(_fit_mm)]
 
 
 class Links(Table):
-    width: float = figure(default=8.0, low=1, high=40, meaning="of each bar")
-    thickness: float = figure(default=3.0, low=1.2, high=10, meaning="of each link")
+    width: float | None = figure(
+        default=None, low=1, high=40, meaning="of each bar; by default it follows the load"
+    )
+    thickness: float | None = figure(
+        default=None, low=1.2, high=10, meaning="of each link; by default it follows the load"
+    )
 
 
 class JointFit(Table):
@@ -162,18 +180,32 @@ class Load(Table):
     payload_g: float = figure(default=0.0, low=0, high=10000, meaning="on top of the battery")
 
 
+class Battery(Table):
+    """The defaults are assumed, for five small NiMH cells with their wires and the driver."""
+
+    voltage_v: float = figure(default=6.0, low=3.5, high=9, meaning="with no load")
+    resistance_ohm: float = figure(
+        default=0.5, low=0, high=3, meaning="of the cells and wires, by which the voltage sags"
+    )
+    capacity_mah: float = figure(default=600.0, low=10, high=50000, meaning="for the running time")
+
+
 class Friction(Table):
-    ground: float = figure(
-        default=0.8,
-        low=0.01,
-        high=2,
-        meaning="coefficient between foot and ground",
+    ground: Annotated[str | float, BeforeValidator(_floor_or_coefficient)] = Field(
+        default="wood",
+        description=f"{', '.join(FLOORS)}, or the coefficient between foot and ground",
+    )
+    pin: float | None = figure(
+        default=None,
+        low=0,
+        high=1,
+        meaning="the coefficient in each joint; by default the material's",
     )
     joint_torque_nm: float = figure(
-        default=0.001,
+        default=0.0001,
         low=0,
         high=0.1,
-        meaning="dry friction in each hinge; an assumption, not a measurement",
+        meaning="the drag in each hinge that needs no load; an assumption",
     )
 
 
@@ -208,4 +240,5 @@ class DesignFile(Table):
     drive: Drive = Drive()
     feet: Feet = Feet()
     load: Load = Load()
+    battery: Battery = Battery()
     friction: Friction = Friction()

@@ -18,6 +18,8 @@ def figure_rows(simulation: Simulation) -> dict[str, str]:
         "Slip": f"{figures.slip_mm:.0f} mm",
         "Torque": _torque(figures),
         "Cost of transport": "none" if cost is None else f"{cost:.2f}",
+        "Crank speed": f"{figures.reached_rpm:.1f} rpm",
+        "Battery": _battery(figures),
         "Peak force on a foot": f"{figures.peak_foot_force_n:.1f} N",
     }
     if figures.shoe_compression_mm is not None:
@@ -32,6 +34,15 @@ def figure_rows(simulation: Simulation) -> dict[str, str]:
         for role in largest_first:
             rows[f"Peak force at {role}"] = f"{peaks[role]:.1f} N"
     return rows
+
+
+def _battery(figures: Figures) -> str:
+    words = [f"{figures.mean_current_a:.3f} A", f"sagging to {figures.lowest_voltage_v:.2f} V"]
+    if figures.energy_j_per_m is not None:
+        words.insert(0, f"{figures.energy_j_per_m:.2f} J a metre")
+    if figures.runtime_min is not None:
+        words.append(f"for {figures.runtime_min:.0f} min")
+    return ", ".join(words)
 
 
 def _torque(figures: Figures) -> str:

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+_CREEP_RAD_S = 0.05
+"""Below this speed a motor counts as standing, and its own friction fades to nothing."""
 _FULL_TORQUE_BAND = 0.005
 """A speed controller gives full torque when it is this share of the free speed off its target."""
 
@@ -18,8 +22,54 @@ def motor_torque_range(stall_torque: float, free_speed: float, speed: Any) -> tu
 
 
 @dataclass(frozen=True)
+class Battery:
+    voltage: float
+    """With no load."""
+    resistance: float
+    charge: float
+    """In coulombs."""
+
+    def current_for(self, power: Any) -> Any:
+        """What it must give for its terminals to deliver `power`, as its voltage sags."""
+        spare = np.maximum(self.voltage**2 - 4 * self.resistance * power, 0)
+        return 2 * power / (self.voltage + np.sqrt(spare))
+
+
+@dataclass(frozen=True)
+class Winding:
+    """A gearmotor's electrical side, as its output shaft sees it."""
+
+    resistance: float
+    free_current: float
+    """What its own brushes and gears take."""
+    torque_per_amp: float
+    volts_per_speed: float
+    continuous_current: float
+    """The most that its maker advises running at."""
+    gearbox_torque: float
+    """The most that its gears may ever carry. It is infinite if that is not known."""
+
+    def current(self, torque: Any, speed: Any) -> Any:
+        turning = np.clip(speed / _CREEP_RAD_S, -1, 1)
+        return torque / self.torque_per_amp + self.free_current * turning
+
+    def voltage(self, current: Any, speed: Any) -> Any:
+        return self.resistance * current + self.volts_per_speed * speed
+
+    def line_on(self, battery: Battery, motors: int) -> tuple[float, float]:
+        """Its stall torque and free speed, where that many like it all draw on the battery."""
+        resistance = self.resistance + motors * battery.resistance
+        spare_voltage = battery.voltage - resistance * self.free_current
+        stall_torque = self.torque_per_amp * spare_voltage / resistance
+        return stall_torque, spare_voltage / self.volts_per_speed
+
+
+@dataclass(frozen=True)
 class Motor:
-    """A DC gearmotor under speed control. Its target is a speed, in rad/s."""
+    """A DC gearmotor under speed control. Its target is a speed, in rad/s.
+
+    Its stall torque and free speed are those that it has on the robot's battery.
+    """
 
     name: str
     joint: str
@@ -27,6 +77,7 @@ class Motor:
     free_speed: float
     gear_ratio: float
     rotor_inertia: float
+    winding: Winding | None = None
 
     @property
     def armature(self) -> float:

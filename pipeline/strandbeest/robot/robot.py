@@ -4,16 +4,17 @@ In the zero pose every loop is closed and every body's axes are the world's, so 
 a position.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.kit.colours import Colour
 from strandbeest.kit.mass.inertia import Inertia
-from strandbeest.robot.actuators import Motor, Servo
+from strandbeest.robot.actuators import Battery, Motor, Servo
 from strandbeest.robot.cycle import Cycle
 
 _CAPSULE_FACETS = (24, 24)
@@ -55,6 +56,19 @@ class Body:
     """Its coefficient with the ground."""
 
 
+@dataclass(frozen=True)
+class Pin:
+    """How a hinge's pin rubs and rattles, for the engines that follow it."""
+
+    drag: float
+    """The friction torque that needs no load."""
+    friction_arm: float
+    """The friction torque for each newton across the pin: the coefficient times its radius."""
+    room_in_first: float
+    """How far it can move from the middle of the first body's hole. It is 0 if it is fast there."""
+    room_in_second: float
+
+
 @dataclass(frozen=True, eq=False)
 class Joint:
     """The child's origin is at `position` in its parent."""
@@ -67,10 +81,12 @@ class Joint:
     axis: Floats
     limits: tuple[float, float] | None = None
     friction: float = 0.0
+    """A constant torque, for the files and for engines that cannot follow the load."""
     clearance: float = 0.0
-    """On the diameter. It is recorded, but the model has no backlash."""
+    """On the diameter."""
     role: str = ""
     """Its name in the linkage, which every leg shares."""
+    pin: Pin | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +102,7 @@ class Closure:
     friction: float
     clearance: float
     role: str = ""
+    pin: Pin | None = None
 
 
 @dataclass(frozen=True)
@@ -107,8 +124,27 @@ class Shoe:
     """Every foot meets the ground through this spring and damper, until its `travel` ends."""
 
     stiffness: float
+    """One figure, for the files and for engines that cannot follow the curve."""
     damping: float
     travel: float
+    forces: tuple[float, ...] = ()
+    """Its curve, at even steps from the first touch to the end of its travel."""
+
+    @property
+    def depths(self) -> Floats:
+        return np.linspace(0, self.travel, len(self.forces))
+
+    @cached_property
+    def secants(self) -> Floats:
+        """Force over depth, at each of the curve's steps."""
+        if not self.forces:
+            return np.full(2, self.stiffness)
+        secants = np.array(self.forces[1:]) / self.depths[1:]
+        return np.concatenate([secants[:1], secants])
+
+    def secant_at(self, depths: Floats) -> Floats:
+        steps = np.linspace(0, self.travel, len(self.secants))
+        return np.interp(depths, steps, self.secants)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +181,7 @@ class Robot:
     feet: tuple[Foot, ...] = ()
     meshes: dict[str, Mesh] = field(default_factory=dict)
     servos: tuple[Servo, ...] = ()
+    battery: Battery | None = None
     shoe: Shoe | None = None
     contact: Softness = HARD_CONTACT
     stops: Softness = HARD_STOPS
@@ -157,10 +194,32 @@ class Robot:
         return (*self.motors, *self.servos)
 
     @cached_property
+    def hinges(self) -> tuple[Joint | Closure, ...]:
+        """Those of the tree, and then those that close loops."""
+        in_tree = [joint for joint in self.joints if joint.kind == "hinge"]
+        return (*in_tree, *self.closures)
+
+    @cached_property
     def hinge_roles(self) -> dict[str, str]:
-        """The role of every hinge, by name, those that close loops included."""
-        roles = {joint.name: joint.role for joint in self.joints if joint.kind == "hinge"}
-        return roles | {closure.name: closure.role for closure in self.closures}
+        """The role of every hinge, by name."""
+        return {hinge.name: hinge.role for hinge in self.hinges}
+
+    def with_hinges(self, change: Callable[[Any], Any]) -> "Robot":
+        """With every hinge, in the tree or closing a loop, replaced by `change` of it."""
+        joints = [change(joint) if joint.kind == "hinge" else joint for joint in self.joints]
+        return replace(self, joints=tuple(joints), closures=tuple(map(change, self.closures)))
+
+    def with_tight_pins(self) -> "Robot":
+        def tightened(hinge: Joint | Closure) -> Joint | Closure:
+            pin = hinge.pin and replace(hinge.pin, room_in_first=0.0, room_in_second=0.0)
+            return replace(hinge, pin=pin)
+
+        return self.with_hinges(tightened)
+
+    @property
+    def has_loose_pins(self) -> bool:
+        pins = [hinge.pin for hinge in self.hinges if hinge.pin]
+        return any(pin.room_in_first or pin.room_in_second for pin in pins)
 
     @property
     def mass(self) -> float:

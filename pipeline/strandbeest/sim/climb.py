@@ -1,7 +1,7 @@
 """The steepest slope and the highest step that a design gets up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from strandbeest.progress import Progress, silent
 from strandbeest.sim.measure import is_upright
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.run import run
-from strandbeest.sim.simulate import crank_speeds, start_engine
+from strandbeest.sim.model import Model, crank_speeds
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.units import MM_PER_M
 
@@ -42,10 +42,12 @@ class Climb:
     Attributes:
         slope_deg: The steepest slope, in whole degrees. It is always below 45.
         step_mm: The highest step, in whole mm.
+        notes: Anything else to know, such as that the kit is too large for the bed.
     """
 
     slope_deg: int
     step_mm: int
+    notes: list[str] = field(default_factory=list)
 
 
 @checked_types
@@ -63,35 +65,36 @@ def climb(design: Design, engine: str = "mujoco", progress: Progress = silent) -
         The slope and the step, to the nearest degree and mm below.
 
     Raises:
-        InputError: The engine is unknown or refuses the design, or the design has no kit.
+        InputError: The engine is unknown or refuses the design, or the walker cannot be made.
         SetupError: The engine is not installed.
         DivergedError: The engine went numerically wrong.
     """
+    model = Model.of(design, engine)
     sole_heights_mm = [design.turn.pins[sole].imag for sole in design.linkage.soles]
     too_high_mm = int(np.ptp(sole_heights_mm) + design.foot_radius_mm) + 1
     slope_deg = largest(
-        passes=partial(climbs_slope, design, engine=engine),
+        passes=partial(climbs_slope, design, model),
         fails_at=_TOO_STEEP_DEG,
         progress=partial(progress, "Slopes"),
     )
     step_mm = largest(
-        passes=partial(climbs_step, design, engine=engine),
+        passes=partial(climbs_step, design, model),
         fails_at=too_high_mm,
         progress=partial(progress, "Steps"),
     )
-    return Climb(slope_deg=slope_deg, step_mm=step_mm)
+    return Climb(slope_deg=slope_deg, step_mm=step_mm, notes=model.notes)
 
 
-def climbs_slope(design: Design, degrees: float, engine: str = "mujoco") -> bool:
+def climbs_slope(design: Design, model: Model, degrees: float) -> bool:
     slope = np.radians(degrees)
     way_m = _stride_m(design) * _SLOPE_TURNS
     side_m = 2 * way_m + _SLOPE_MARGIN_REACHES * _reach_m(design)
     rise_m = side_m * np.tan(slope)
     terrain = _square_ground(np.array([0, rise_m]), side_m)
-    return _gets_to(design, engine, terrain, x_m=way_m * np.cos(slope), way_m=way_m)
+    return _gets_to(design, model, terrain, x_m=way_m * np.cos(slope), way_m=way_m)
 
 
-def climbs_step(design: Design, mm: float, engine: str = "mujoco") -> bool:
+def climbs_step(design: Design, model: Model, mm: float) -> bool:
     """Every foot must get up, whichever part of its stride the walker meets the step in."""
     reach_m = _reach_m(design)
     stride_m = _stride_m(design)
@@ -105,7 +108,7 @@ def climbs_step(design: Design, mm: float, engine: str = "mujoco") -> bool:
         profile_m = np.where(x_m > edge_m, mm / MM_PER_M, 0.0)
         terrain = _square_ground(profile_m, side_m)
         goal_m = edge_m + _PAST_EDGE_REACHES * reach_m
-        if not _gets_to(design, engine, terrain, x_m=goal_m, way_m=goal_m):
+        if not _gets_to(design, model, terrain, x_m=goal_m, way_m=goal_m):
             return False
     return True
 
@@ -142,7 +145,7 @@ def _reach_m(design: Design) -> float:
     return (furthest_mm + design.foot_radius_mm) / MM_PER_M
 
 
-def _gets_to(design: Design, engine: str, terrain: Terrain, x_m: float, way_m: float) -> bool:
+def _gets_to(design: Design, model: Model, terrain: Terrain, x_m: float, way_m: float) -> bool:
     """Whether it reaches `x_m` upright and in time. `way_m` is how far that is over the ground."""
     speeds = crank_speeds(design)
 
@@ -154,6 +157,6 @@ def _gets_to(design: Design, engine: str, terrain: Terrain, x_m: float, way_m: f
 
     turns = way_m * MM_PER_M / abs(design.travel_per_turn_mm)
     on_the_flat_s = turns * 2 * np.pi / speeds[0]
-    with start_engine(engine, design, terrain) as started:
+    with model.start(terrain) as started:
         rollout = run(started, drive, seconds=on_the_flat_s / LEAST_SHARE)
     return is_upright(rollout) and has_arrived(rollout.samples)

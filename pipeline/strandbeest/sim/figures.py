@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 class WalkFigures:
     """The figures that repeat from one run to the next.
 
-    Bob, slip, torques, forces, shoe compression and cost of transport leave out the first crank
+    Bob, slip, torques, forces, shoe compression, speed and energy leave out the first crank
     turn, unless the run ends about then or sooner. Peak torques and forces are of a 20 ms running
     mean.
 
@@ -25,8 +25,15 @@ class WalkFigures:
         torque_limit_nm: What the motors could give, on average, at the speeds that they ran at.
         cost_of_transport: Positive shaft work over weight times distance. None if it went no more
             than 1 mm.
+        reached_rpm: The mean speed of the slower crank.
+        energy_j_per_m: What the motors take from the battery, over the distance. None as above.
+        mean_current_a: From the battery, for both motors.
+        lowest_voltage_v: What the battery sags to.
+        runtime_min: How long a full battery would last. None if it gave no current.
+        motor_current_a: The root mean square, in the motor that works harder.
+        motor_warnings: Each limit of its maker's that a motor passes.
         slip_mm: How far the feet slid, each counted by its share of the weight.
-        max_loop_gap_mm: The widest that any loop opened. None in the reduced engine.
+        max_loop_gap_mm: The widest that any loop opened, beyond its pins' play. None in the reduced engine.
         pin_forces_n: The peak on each joint, by name. None in the reduced engine.
         peak_foot_force_n: The peak, on any foot.
         shoe_compression_mm: The peak, on any foot. None without shoes.
@@ -48,6 +55,13 @@ class WalkFigures:
     peak_torque_nm: float
     torque_limit_nm: float
     cost_of_transport: float | None
+    reached_rpm: float
+    energy_j_per_m: float | None
+    mean_current_a: float
+    lowest_voltage_v: float
+    runtime_min: float | None
+    motor_current_a: float
+    motor_warnings: list[str]
     slip_mm: float | None = None
     max_loop_gap_mm: float | None = None
     pin_forces_n: dict[str, float] | None = None

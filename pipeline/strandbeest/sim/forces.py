@@ -100,6 +100,9 @@ def foot_depths(rollout: Rollout) -> Floats:
 
 
 def _centre_of(rollout: Rollout, foot: Foot) -> Floats:
+    recorded = rollout.samples.foot_position
+    if recorded is not None:
+        return recorded[:, rollout.robot.feet.index(foot)]
     return rollout.poses[foot.body].point(foot.centre)
 
 

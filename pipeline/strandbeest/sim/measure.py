@@ -11,9 +11,12 @@ from strandbeest.errors import DivergedError
 from strandbeest.sim.figures import Figures
 from strandbeest.sim.forces import foot_depths, pin_forces, slip
 from strandbeest.sim.orientation import uprightness
+from strandbeest.sim.power import draw_of, overheating, overtorque, winding_of
 from strandbeest.sim.rollout import GRAVITY, Rollout
-from strandbeest.units import G_PER_KG, MM_PER_M
+from strandbeest.units import G_PER_KG, MM_PER_M, RAD_S_PER_RPM, S_PER_MINUTE
 
+SLOWEST_SHARE = 0.7
+"""A motor that makes less than this share of the turns asked of it has stalled, in every command."""
 PEAK_WINDOW_S = 0.02
 """Raw peaks grow without limit as the step shrinks, so peaks are of a running mean."""
 _FALLEN_DEG = 45
@@ -22,8 +25,6 @@ _TORN_MM = 5
 """A loop that opens this far means that the run has diverged."""
 _LEAST_DISTANCE_M = 1e-3
 """A walker that goes no further has no cost of transport."""
-_STALLED_SHARE = 0.25
-"""A motor that makes less than this share of the turns asked of it has stalled."""
 _LEAST_ASKED_RAD = 1
 """A motor that is asked to turn no further is not judged for stalling."""
 _LATEST_STEADY_SHARE = 0.9
@@ -58,6 +59,13 @@ def body_figures(rollout: Rollout) -> Figures:
     limits = torque_limits(rollout)[steady + 1 :]
     yaw = rollout.yaw[-1] - rollout.yaw[0]
     bob_m = np.ptp(position[steady:, 2])
+    peak_torque = float(abs(torque).max())
+    speeds = _motor_speeds(rollout)[steady + 1 :]
+    draw = draw_of(rollout.robot, torque, speeds)
+    winding = winding_of(rollout.robot)
+    warnings = [overheating(winding, draw.motor_current), overtorque(winding, peak_torque)]
+    distance_m = _distance_m(rollout, since=steady)
+    energy = draw.power * len(speeds) * rollout.interval
     return Figures(
         engine=rollout.engine,
         seconds=round(float(rollout.time[-1]), _TIME_DECIMALS),
@@ -68,24 +76,39 @@ def body_figures(rollout: Rollout) -> Figures:
         left_map=rollout.left_map,
         bob_mm=float(bob_m * MM_PER_M),
         mean_torque_nm=float(abs(torque).mean()),
-        peak_torque_nm=float(abs(torque).max()),
+        peak_torque_nm=peak_torque,
         torque_limit_nm=float(limits.mean()),
         cost_of_transport=_cost_of_transport(rollout, torque, steady),
+        reached_rpm=float(abs(speeds).mean(axis=0).min() / RAD_S_PER_RPM),
+        energy_j_per_m=energy / distance_m if distance_m > _LEAST_DISTANCE_M else None,
+        mean_current_a=draw.battery_current,
+        lowest_voltage_v=draw.lowest_voltage,
+        runtime_min=draw.lasts and draw.lasts / S_PER_MINUTE,
+        motor_current_a=draw.motor_current,
+        motor_warnings=[each for each in warnings if each],
         stepping_cpu_s=rollout.stepping_cpu_s,
         notes=_notes_on_the_end(rollout, steady),
     )
 
 
-def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
-    """If a motor made under a quarter of the turns that these constant speeds ask for."""
+def kept_share(rollout: Rollout, speeds: Sequence[float]) -> float:
+    """Of the turns that these constant speeds ask for, the least that a motor made."""
     asked = np.array(speeds) * rollout.time[-1]
-    made = rollout.samples.motor_angle[-1]
+    angles = rollout.samples.motor_angle
+    made = angles[-1] - angles[0]
     is_driven = abs(asked) > _LEAST_ASKED_RAD
     shares = made[is_driven] / asked[is_driven]
-    share = shares.min(initial=1)
-    if share < _STALLED_SHARE:
-        return f"A motor stalled: it made {max(share, 0):.0%} of the turns asked of it."
-    return None
+    return max(0.0, float(shares.min(initial=1)))
+
+
+def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
+    share = kept_share(rollout, speeds)
+    if share >= SLOWEST_SHARE:
+        return None
+    return (
+        f"A motor stalled: it made {share:.0%} of the turns asked of it, "
+        f"and {SLOWEST_SHARE:.0%} are needed."
+    )
 
 
 def is_upright(rollout: Rollout) -> bool:
@@ -113,9 +136,7 @@ def smoothed(rollout: Rollout, values: Floats) -> Floats:
 
 def torque_limits(rollout: Rollout) -> Floats:
     """(sample, motor): the torque-speed line at the speed that each crank had."""
-    angles = rollout.samples.motor_angle
-    turned = np.diff(angles, axis=0, prepend=angles[:1])
-    speeds = abs(smoothed(rollout, turned)) / rollout.interval
+    speeds = abs(_motor_speeds(rollout))
     limits = []
     for motor, speed in zip(rollout.robot.motors, speeds.T, strict=True):
         _, most = motor.torque_range(speed)
@@ -131,6 +152,12 @@ def loop_gaps(rollout: Rollout) -> Floats:
         second = rollout.poses[closure.second].point(closure.on_second)
         gaps.append(first - second)
     return np.linalg.norm(gaps, axis=-1)
+
+
+def _motor_speeds(rollout: Rollout) -> Floats:
+    angles = rollout.samples.motor_angle
+    turned = np.diff(angles, axis=0, prepend=angles[:1])
+    return smoothed(rollout, turned) / rollout.interval
 
 
 def _distance_m(rollout: Rollout, since: int) -> float:
@@ -195,7 +222,10 @@ def _with_shoes(figures: Figures, rollout: Rollout, steady: int) -> Figures:
 
 def _widest_gaps_mm(rollout: Rollout) -> Floats:
     """In each sample, but for the first few: slides first have to take up any axial offset."""
-    gaps_mm = loop_gaps(rollout).max(axis=0) * MM_PER_M
+    gaps = rollout.samples.widest_gap
+    if gaps is None:
+        gaps = loop_gaps(rollout).max(axis=0)
+    gaps_mm = gaps * MM_PER_M
     is_settling = rollout.time < PEAK_WINDOW_S
     is_settling[-1] = False  # however short the run, its last sample counts
     gaps_mm[is_settling] = 0

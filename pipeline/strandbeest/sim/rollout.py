@@ -34,6 +34,9 @@ class Samples:
         foot_force: (sample, foot, 3): from the ground, on the foot's link.
         joint_position: (sample, joint), in the robot's order.
         closure_force: (sample, closure, 3): on its first body. None in the reduced engine.
+        foot_position: (sample, foot, 3): of its centre. None where the joints' positions decide it,
+            as they do with tight pins.
+        widest_gap: (sample,): the most that any loop is open beyond its pins' play. None as above.
     """
 
     base_position: Floats
@@ -43,6 +46,8 @@ class Samples:
     foot_force: Floats
     joint_position: Floats
     closure_force: Floats | None
+    foot_position: Floats | None = None
+    widest_gap: Floats | None = None
 
     @classmethod
     def joined(cls, batches: Sequence["Samples"]) -> "Samples":

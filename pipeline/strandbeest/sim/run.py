@@ -62,6 +62,16 @@ def run(
     return _rollout(engine, batches, interval, left_map=left_map)
 
 
+def run_at(
+    engine: Engine,
+    speeds: Sequence[float],
+    seconds: float,
+    progress: Callable[[float], None] | None = None,
+) -> Rollout:
+    """With every motor's target held."""
+    return run(engine, lambda _: speeds, seconds, progress, control_s=engine.batch_s)
+
+
 def follow(engine: Engine, commands: Floats) -> Rollout:
     """Reset the engine, and give it one row of (step, actuator) `commands` for each step."""
     engine.reset()

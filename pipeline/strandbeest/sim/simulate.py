@@ -17,8 +17,9 @@ from strandbeest.sim.engines.choose import engine_named
 from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.figures import Figures
 from strandbeest.sim.measure import measure, stall_note
+from strandbeest.sim.model import Model, crank_speeds
 from strandbeest.sim.rollout import Rollout
-from strandbeest.sim.run import run
+from strandbeest.sim.run import run, run_at
 from strandbeest.sim.steering import WaypointDriver
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.units import MM_PER_M, RAD_S_PER_RPM
@@ -27,7 +28,6 @@ SECONDS = 10.0
 """How long a run lasts, unless it is given a time or waypoints."""
 LEAST_SECONDS = 0.01
 MOST_SECONDS = 600
-_SIDES = 2
 _TURNS_A_CORNER = 6
 """The crank turns that are allowed for steering at each point of a route."""
 _TIME_TO_SPARE = 3
@@ -55,6 +55,7 @@ def simulate(
     engine: str = "mujoco",
     seconds: float | None = None,
     *,
+    pins: str | None = None,
     step_s: float | None = None,
     rpm: float | Sequence[float] | None = None,
     terrain: Terrain | None = None,
@@ -67,6 +68,8 @@ def simulate(
         design: The walker.
         engine: `mujoco`, `pybullet` or `reduced`.
         seconds: How long to walk, from 0.01 to 600. By default 10, or until the last waypoint.
+        pins: `loose` lets every pin move in its holes, and `tight` does not. By default they are
+            loose, but for PyBullet, which has only tight ones.
         step_s: The engine's time step, in seconds. By default its own.
         rpm: One crank speed, or the left and the right. By default the design's.
         terrain: The ground. By default it is flat.
@@ -77,7 +80,8 @@ def simulate(
         The figures and the motion.
 
     Raises:
-        InputError: An argument is out of range, or the design has no kit.
+        InputError: An argument is out of range, or the walker cannot be made. One that is only too
+            large for the bed is simulated, with a note.
         SetupError: The engine is not installed.
         DivergedError: The engine went numerically wrong.
     """
@@ -86,49 +90,24 @@ def simulate(
     if seconds is None:
         seconds = _time_for(design, steering) if steering else SECONDS
     check_seconds(seconds)
-    with start_engine(engine, design, terrain, step_s) as started:
+    model = Model.of(design, engine, pins=pins, step_s=step_s)
+    with model.start(terrain) as started:
         shown = partial(progress, f"Walking in {started.name}")
         if steering:
             rollout = run(started, steering, seconds, shown)
         else:
-            rollout = run(started, lambda _: speeds, seconds, shown, control_s=started.batch_s)
+            rollout = run_at(started, speeds, seconds, shown)
 
     figures = measure(rollout)
     notes = list(figures.notes)
     if steering:
-        notes += _engine_notes(design, started)
+        notes += [*model.notes, *_engine_notes(design, started)]
         return _steered(replace(figures, notes=notes), rollout, steering)
     stalled = stall_note(rollout, speeds)
     if stalled:
         notes.append(stalled)
-    notes += _engine_notes(design, started)
+    notes += [*model.notes, *_engine_notes(design, started)]
     return Simulation(figures=replace(figures, notes=notes), rollout=rollout)
-
-
-def start_engine(
-    name: str, design: Design, terrain: Terrain | None = None, step_s: float | None = None
-) -> Engine:
-    """An engine with the design's walker standing in it."""
-    kind = engine_named(name)
-    step_s = kind.checked_step(step_s)
-    robot = outline_robot(make_kit(design))
-    return kind(robot, terrain, step_s)
-
-
-def crank_speeds(design: Design, rpm: float | Sequence[float] | None = None) -> list[float]:
-    """Left and right, in rad/s."""
-    given = np.ravel(design.rpm if rpm is None else rpm)
-    free_rpm = design.motor.free_rpm
-    is_within_reach = np.all(abs(given) <= free_rpm)
-    if len(given) not in (1, _SIDES) or not is_within_reach:
-        shown = ",".join(f"{each:g}" for each in given)
-        reason = (
-            "give one speed, or the left and the right, "
-            f"each within the motor's free speed of ±{free_rpm:g}."
-        )
-        raise ArgumentError.of("rpm", shown, reason)
-    both_rpm = np.broadcast_to(given, _SIDES)
-    return [float(each) * RAD_S_PER_RPM for each in both_rpm]
 
 
 def check_seconds(seconds: float) -> None:

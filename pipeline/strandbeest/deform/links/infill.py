@@ -42,7 +42,7 @@ def filled_mesh(part: Part, design: Design, fineness: float) -> FilledMesh:
     mesh = mesh_plate(
         cq.Compound.makeCompound(faces),
         levels=levels.tolist(),
-        size=_ELEMENT_SHARE * design.file.links.width / fineness,
+        size=_ELEMENT_SHARE * design.link_width_mm / fineness,
         round_a_hole=ROUND_A_HOLE * fineness,
     )
 

@@ -42,8 +42,9 @@ def lay_out(design: Design, plan: Plan) -> Kit:
 
 def _link(design: Design, plan: Plan, name: str) -> Part:
     pins = tuple(eyes(design, name, plan.pins[name]).items())
-    size = design.file.links
-    return link(name, pins, plan.bars[name], width=size.width, thickness=size.thickness)
+    return link(
+        name, pins, plan.bars[name], width=design.link_width_mm, thickness=design.link_thickness_mm
+    )
 
 
 def _mirrored(left: Pieces) -> Pieces:

@@ -99,7 +99,7 @@ def _fitted(design: Design, size: ShoeSize, link: Part, foot: str) -> Part:
         raise AssemblyError(
             f"feet.shoe: the bars of {link.name} leave too little of its foot free for a shoe "
             f"to grip. Raise feet.radius ({size.foot_radius:g}), "
-            f"or lower links.width ({design.file.links.width:g})."
+            f"or lower links.width ({design.link_width_mm:g})."
         )
     return part
 

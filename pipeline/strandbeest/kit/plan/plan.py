@@ -114,7 +114,7 @@ def _layering(design: Design, gaps: dict[Pair, Gap], angles: Floats) -> Layering
         raise AssemblyError(
             f"No arrangement in up to {MOST_LAYERS} layers keeps the links, screws and crank "
             f"apart: {named}. Raise scale ({design.file.scale:g}), "
-            f"lower links.width ({design.file.links.width:g}), or change the lengths."
+            f"lower links.width ({design.link_width_mm:g}), or change the lengths."
         )
     return layering
 

@@ -69,7 +69,7 @@ def _eye(design: Design, link: str, pin: str, at: complex) -> Eye:
         hole = clearance + shaft
     if pin in design.linkage.soles_on(link):
         return Eye(at, outside=2 * design.file.feet.radius, hole=hole, shoe=design.shoe)
-    outside = design.file.links.width
+    outside = design.link_width_mm
     if is_on_crank:
         outside = max(outside, hole + 2 * _BOSS_WALL_MM)
     return Eye(at, outside=outside, hole=hole)
@@ -82,7 +82,7 @@ def disc_rows(at: complex, diameter: float) -> Points:
 def link_rows(
     design: Design, name: str, places: Mapping[str, complex], bars: Sequence[Bar]
 ) -> Points:
-    width = design.file.links.width
+    width = design.link_width_mm
     rows = []
     for eye in eyes(design, name, places).values():
         diameter = 2 * eye.shoe.radii[-1] if eye.shoe else eye.outside
@@ -116,7 +116,7 @@ def choose_bars(
 
     One that cannot pass is left out.
     """
-    width = design.file.links.width
+    width = design.link_width_mm
     obstacles = _obstacles(design, places, tracks)
     bars = []
     blocked = []

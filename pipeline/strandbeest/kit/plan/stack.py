@@ -104,7 +104,7 @@ class Spacing:
 
     @property
     def thickness(self) -> float:
-        return self.design.file.links.thickness
+        return self.design.link_thickness_mm
 
     @property
     def _washer_thickness(self) -> float:

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from strandbeest.arrays import Floats
 from strandbeest.errors import InputError
 from strandbeest.kit.mass.inertia import Inertia
-from strandbeest.robot.actuators import Motor, Servo
+from strandbeest.robot.actuators import Battery, Motor, Servo, Winding
 from strandbeest.robot.robot import (
     HARD_CONTACT,
     HARD_STOPS,
@@ -20,6 +20,7 @@ from strandbeest.robot.robot import (
     Closure,
     Foot,
     Joint,
+    Pin,
     Robot,
     Shape,
     Shoe,
@@ -41,7 +42,7 @@ def read_urdf(path: Path) -> Robot:
         raise InputError(f"Cannot read {path}: {error.strerror}. {hint}") from None
     except KeyError as error:
         raise InputError(f"{not_ours}: {error} is missing.") from None
-    except (ElementTree.ParseError, ValueError) as error:
+    except (ElementTree.ParseError, ValueError, TypeError) as error:
         raise InputError(f"{not_ours}: {error}.") from None
 
 
@@ -59,6 +60,7 @@ def _robot(root: Element) -> Robot:
         closures=tuple(map(_closure, every("drake:ball_constraint"))),
         motors=tuple(_motor(each, joints) for each in every("transmission")),
         servos=tuple(map(_servo, every("strandbeest:servo"))),
+        battery=next((Battery(**_numbers(each)) for each in every("strandbeest:battery")), None),
         feet=tuple(map(_foot, every("strandbeest:foot"))),
         shoe=next(map(_shoe, every("strandbeest:shoe")), None),
         contact=next(map(_softness, every("strandbeest:contact")), HARD_CONTACT),
@@ -89,6 +91,23 @@ def _role(element: Element) -> str:
     """Release 0.1.0 wrote none."""
     ours = element.find("strandbeest:*[@role]", _NAMESPACES)
     return "" if ours is None else ours.attrib["role"]
+
+
+def _pin(hinge: Element) -> Pin | None:
+    fit = hinge.find("strandbeest:fit[@room]", _NAMESPACES)
+    if fit is None:
+        return None
+    in_first, in_second = _vector(fit, ".", "room").tolist()
+    return Pin(
+        drag=float(fit.attrib["drag"]),
+        friction_arm=float(fit.attrib["friction_arm"]),
+        room_in_first=in_first,
+        room_in_second=in_second,
+    )
+
+
+def _numbers(element: Element) -> dict[str, float]:
+    return {name: float(text) for name, text in element.attrib.items()}
 
 
 def _origin(element: Element) -> Floats:
@@ -154,6 +173,7 @@ def _joint(joint: Element) -> Joint:
         friction=0.0 if is_slide else _number(joint, "dynamics", "friction"),
         clearance=0.0 if is_slide else _number(joint, "strandbeest:fit", "clearance"),
         role=_role(joint),
+        pin=_pin(joint),
     )
 
 
@@ -168,11 +188,13 @@ def _closure(ball: Element) -> Closure:
         friction=_number(ball, "strandbeest:fit", "friction"),
         clearance=_number(ball, "strandbeest:fit", "clearance"),
         role=_role(ball),
+        pin=_pin(ball),
     )
 
 
 def _motor(transmission: Element, joints: dict[str, Element]) -> Motor:
     joint = _text(transmission, "joint", "name")
+    winding = transmission.find("strandbeest:winding", _NAMESPACES)
     return Motor(
         name=_text(transmission, "actuator", "name"),
         joint=joint,
@@ -180,6 +202,7 @@ def _motor(transmission: Element, joints: dict[str, Element]) -> Motor:
         free_speed=_number(joints[joint], "limit", "velocity"),
         gear_ratio=_number(transmission, "actuator/drake:gear_ratio"),
         rotor_inertia=_number(transmission, "actuator/drake:rotor_inertia"),
+        winding=None if winding is None else Winding(**_numbers(winding)),
     )
 
 
@@ -207,6 +230,7 @@ def _shoe(shoe: Element) -> Shoe:
         stiffness=float(shoe.attrib["stiffness"]),
         damping=float(shoe.attrib["damping"]),
         travel=float(shoe.attrib["travel"]),
+        forces=tuple(map(float, shoe.get("forces", "").split())),
     )
 
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -32,13 +34,21 @@ def mjcf(robot: Robot, step_s: float = 0.001) -> str:
     return template.render(robot=robot, step_s=step_s, springs=_shoe_springs(robot))
 
 
+def shoe_solref(stiffness: Any, damping: float, inverse_mass: Any) -> Floats:
+    """For one foot or many. MuJoCo scales a contact's spring by the mass its body seems to have."""
+    scale = -_SHOE_IMPEDANCE * inverse_mass
+    return np.stack([stiffness * scale, damping * scale], axis=-1)
+
+
 def _shoe_springs(robot: Robot) -> dict[str, Floats]:
-    """Each foot's `solref`. MuJoCo scales a contact's spring by the mass its body seems to have."""
-    if robot.shoe is None:
+    shoe = robot.shoe
+    if shoe is None:
         return {}
     inverse_mass = inverse_masses(robot)
-    spring = np.array([robot.shoe.stiffness, robot.shoe.damping]) * _SHOE_IMPEDANCE
-    return {foot.body: -spring * inverse_mass[foot.body] for foot in robot.feet}
+    return {
+        foot.body: shoe_solref(shoe.stiffness, shoe.damping, inverse_mass[foot.body])
+        for foot in robot.feet
+    }
 
 
 def sdf(robot: Robot) -> str:
@@ -148,5 +158,6 @@ def _templates() -> jinja2.Environment:
         quaternion=_quaternion,
         half_sizes=_half_sizes,
         full_inertia=_full_inertia,
+        attributes=lambda value: asdict(value).items(),
         closure_terms=_closure_terms,
     )

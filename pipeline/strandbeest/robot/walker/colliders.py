@@ -63,7 +63,7 @@ def _bar_boxes(kit: Kit, link: Part) -> Iterator[Shape]:
             line[0] = _cut_short(line[0], toward=line[1], by=foot_diameter)
         if bar.end in feet:
             line[-1] = _cut_short(line[-1], toward=line[-2], by=foot_diameter)
-        width = kit.design.file.links.width
+        width = kit.design.link_width_mm
         if bar.start in feet or bar.end in feet:
             width = min(width, foot_diameter)
         for number, (start, end) in enumerate(pairwise(line), start=1):

@@ -16,13 +16,16 @@ _PA_PER_MPA = 1e6
 def shoe_of(design: Design) -> Shoe | None:
     if design.shoe is None:
         return None
-    from strandbeest.fem.shoe import HOLLOW, shoe_stiffness_n_mm
+    from strandbeest.fem.shoe import shoe_curve, shoe_stiffness_n_mm
 
-    stiffness = shoe_stiffness_n_mm(design.shoe, *arch_deg(design)) * MM_PER_M
+    arch = arch_deg(design)
+    curve = shoe_curve(design.shoe, *arch)
+    stiffness = shoe_stiffness_n_mm(design.shoe, *arch) * MM_PER_M
     return Shoe(
         stiffness=stiffness,
         damping=stiffness * _RETARDATION_S,
-        travel=HOLLOW / MM_PER_M,
+        travel=curve.depths_mm[-1] / MM_PER_M,
+        forces=curve.forces_n,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from strandbeest_parts.crank import PIN_DIAMETER
 from strandbeest_parts.family import Family
 
 from strandbeest.arrays import Floats, Points
@@ -14,7 +15,7 @@ from strandbeest.linkage import definition
 from strandbeest.linkage.definition import CRANK, FRAME
 from strandbeest.linkage.solver import whole_turn
 from strandbeest.robot.cycle import ANGLES, Cycle, Knee
-from strandbeest.robot.robot import Closure, Joint
+from strandbeest.robot.robot import Closure, Joint, Pin
 from strandbeest.units import M_PER_MM
 
 _LEFT = np.array([0.0, 1.0, 0.0])
@@ -149,7 +150,7 @@ class Skeleton:
         on_parent = place - self.origins[parent]
         on_parent[1] += fit.axial_offset_mm * M_PER_MM
         axis = self._axis(child, fit.tilt_deg)
-        friction = design.file.friction.joint_torque_nm
+        pin = self._pin(joint)
         clearance = fit.clearance_mm * M_PER_MM
         if joint.closes_loop:
             closure = Closure(
@@ -159,9 +160,10 @@ class Skeleton:
                 second=child.name,
                 on_second=place - self.origins[child.name],
                 axis=axis,
-                friction=friction,
+                friction=pin.drag,
                 clearance=clearance,
                 role=joint.name,
+                pin=pin,
             )
             self.closures.append(closure)
             return
@@ -172,13 +174,26 @@ class Skeleton:
             child=child.name,
             position=on_parent,
             axis=axis,
-            friction=friction,
+            friction=pin.drag,
             clearance=clearance,
             role=joint.name,
+            pin=pin,
         )
         self.joints.append(hinge)
         self.origins[child.name] = place
         self._hinges.append(_Hinge(parent=parent_body, child=child, joint=hinge))
+
+    def _pin(self, joint: definition.Joint) -> Pin:
+        design = self.kit.design
+        is_of_crank = CRANK in (joint.parent, joint.child)
+        diameter_mm = PIN_DIAMETER if is_of_crank else design.hardware.thread.diameter
+        first_mm, second_mm = (design.hole_clearances.get(hole, 0.0) for hole in joint.holes)
+        return Pin(
+            drag=design.file.friction.joint_torque_nm,
+            friction_arm=design.pin_friction.usual * diameter_mm / 2 * M_PER_MM,
+            room_in_first=first_mm / 2 * M_PER_MM,
+            room_in_second=second_mm / 2 * M_PER_MM,
+        )
 
     def _add_slide(self, name: str, role: str, parent: str, place: Floats, play_mm: float) -> str:
         """Returns its helper body, which the hinge then hangs on."""
@@ -214,7 +229,7 @@ class Skeleton:
     def _knees(self) -> Iterator[Knee]:
         design = self.kit.design
         linkage = design.linkage
-        radius = design.file.links.width / 2 * M_PER_MM
+        radius = design.link_width_mm / 2 * M_PER_MM
         pins = [pin for pin in linkage.screw_pins if pin not in linkage.soles]
         owners = {pin: linkage.bodies_with(pin)[0] for pin in pins}
         for leg in self.kit.legs:

@@ -10,21 +10,19 @@ from strandbeest_parts.family import Family
 from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats
-from strandbeest.design.design import Design
 from strandbeest.kit import bodies
-from strandbeest.kit.bodies import Side
 from strandbeest.kit.colours import colour_of
 from strandbeest.kit.kit import Kit, Piece
 from strandbeest.kit.mass.inertia import Inertia
 from strandbeest.kit.mass.printed import outline_inertias
-from strandbeest.linkage.definition import CRANK, Linkage
-from strandbeest.robot.actuators import Motor
+from strandbeest.linkage.definition import Linkage
 from strandbeest.robot.robot import Body, Foot, Mesh, Robot, Shape
 from strandbeest.robot.walker.colliders import colliders_of, feet_of
+from strandbeest.robot.walker.drive import battery_of, motors_of
 from strandbeest.robot.walker.feet import foot_hull, hull_name
 from strandbeest.robot.walker.shoes import flex_of, shoe_of
 from strandbeest.robot.walker.skeleton import Skeleton
-from strandbeest.units import KG_PER_G, M_PER_MM, RAD_S_PER_RPM
+from strandbeest.units import KG_PER_G, M_PER_MM
 
 if TYPE_CHECKING:
     from strandbeest.kit.export.solids import Made
@@ -75,21 +73,6 @@ def foot_name(linkage: Linkage, leg: bodies.Body, sole: str) -> str:
     return body if len(linkage.soles_on(link)) == 1 else f"{body}_{sole}"
 
 
-def _motors(design: Design) -> tuple[Motor, ...]:
-    bearing = next(iter(design.linkage.joints))
-    return tuple(
-        Motor(
-            name=side.value,
-            joint=bodies.Body(CRANK, side).name_for(bearing),
-            stall_torque=design.motor.stall_nm,
-            free_speed=design.motor.free_rpm * RAD_S_PER_RPM,
-            gear_ratio=design.motor.gear_ratio,
-            rotor_inertia=design.motor.rotor_kg_m2,
-        )
-        for side in Side
-    )
-
-
 class _Walker:
     """Arrays have a row for each of the kit's pieces. `inertias` are in each part's frame."""
 
@@ -136,12 +119,13 @@ class _Walker:
         return Robot(
             name="strandbeest",
             bodies=tuple(
-                Body(name, Inertia(own), friction=design.file.friction.ground)
+                Body(name, Inertia(own), friction=design.ground_friction.usual)
                 for name, own in zip(self.names, moments, strict=True)
             ),
             joints=tuple(self.skeleton.joints),
             closures=tuple(self.skeleton.closures),
-            motors=_motors(design),
+            motors=motors_of(design),
+            battery=battery_of(design),
             feet=tuple(self._feet()),
             shoe=shoe_of(design),
             cycle=self.skeleton.cycle(),

@@ -140,4 +140,4 @@ def _knee_height_mm(design: Design, motion: Motion, ground_mm: float) -> float:
     linkage = design.linkage
     knees = [pin for pin in linkage.screw_pins if pin not in linkage.soles]
     lowest_mm = min((motion.pins[pin].imag.min() for pin in knees), default=0)
-    return lowest_mm - ground_mm + design.foot_radius_mm - design.file.links.width / 2
+    return lowest_mm - ground_mm + design.foot_radius_mm - design.link_width_mm / 2

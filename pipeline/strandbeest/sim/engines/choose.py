@@ -13,7 +13,7 @@ class _Place(NamedTuple):
 
 
 ENGINES = {
-    "mujoco": _Place(module="mujoco", class_name="MujocoEngine"),
+    "mujoco": _Place(module="mujoco.engine", class_name="MujocoEngine"),
     "pybullet": _Place(module="bullet.engine", class_name="PybulletEngine"),
     "reduced": _Place(module="reduced.engine", class_name="ReducedEngine"),
 }

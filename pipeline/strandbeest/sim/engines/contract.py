@@ -25,6 +25,8 @@ class Engine(ABC):
     name: ClassVar[str]
     usual_step_s: ClassVar[float]
     largest_step_s: ClassVar[float]
+    follows_load: ClassVar[bool] = True
+    """Whether it has loose pins, and friction that follows their load."""
     batch_s: ClassVar[float] = 0.25
     """How much to simulate between two reports of progress."""
 

@@ -79,6 +79,7 @@ class PybulletEngine(Engine):
     name = "pybullet"
     usual_step_s = PybulletWalker.USUAL_STEP_S
     largest_step_s = 0.0025
+    follows_load = False
 
     def __init__(
         self,

@@ -1,12 +1,30 @@
 """The time loop."""
 
+
 import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.compiled import compiled_with
-from strandbeest.robot import actuators, cycle
-from strandbeest.sim.engines.reduced.constraints import Constants, contact_rows, drive_rows
-from strandbeest.sim.engines.reduced.motion import MOMENTUM, SIDES, advance, base_axes, coast
+from strandbeest.robot import actuators, cycle, holes
+from strandbeest.sim.engines.reduced.constraints import (
+    Constants,
+    Memory,
+    ball_centre,
+    contact_rows,
+    drive_rows,
+)
+from strandbeest.sim.engines.reduced.friction import load_friction
+from strandbeest.sim.engines.reduced.motion import (
+    ANGLE,
+    MOMENTUM,
+    POSITION,
+    SIDES,
+    advance,
+    base_axes,
+    coast,
+    table_place,
+)
+from strandbeest.sim.engines.reduced.play import Play, move_pins
 from strandbeest.sim.engines.reduced.solver import (
     BRAKE_IMPULSE,
     CONTACT_ROWS,
@@ -17,8 +35,8 @@ from strandbeest.sim.engines.reduced.solver import (
     solve,
     whiten,
 )
-from strandbeest.sim.engines.reduced.tables import RATE
-from strandbeest.sim.engines.reduced.vectors import to_body
+from strandbeest.sim.engines.reduced.tables import BALL_SIDE, RATE, Tables
+from strandbeest.sim.engines.reduced.vectors import in_plane, plus, to_body, to_world
 
 # The columns of a record, after the coordinates as `state` has them.
 TORQUES = MOMENTUM
@@ -28,26 +46,31 @@ _TOLERANCE = 5e-3
 """The solver's, as a share of the weight."""
 
 
-@compiled_with(actuators, cycle)
+@compiled_with(actuators, cycle, holes)
 def step_through(
     run: Constants,
-    sides: Floats,
-    balls: Floats,
-    facts: Floats,
+    tables: Tables,
     heights: Floats,
     state: Floats,
-    impulses: Floats,
+    memory: Memory,
+    play: Play,
     targets: Floats,
     steps_each: int,
     records: Floats,
+    soles: Floats,
 ) -> None:
-    """Advance `state`, filling a row of `records` for each row of `targets`.
+    """Advance `state`, filling a row of `records` and of `soles` for each row of `targets`.
 
-    Empty `heights` mean flat ground. `impulses` warm-starts the solver, with a row for each ball
-    and then for each crank.
+    Empty `heights` mean flat ground.
     """
+    sides = tables.sides
+    balls = tables.balls
+    facts = tables.ball_facts
+    feet = tables.feet
+    impulses, on_feet, _ = memory
     most_rows = DRIVE_ROWS + CONTACT_ROWS * len(balls)
-    feet = (records.shape[1] - FORCES) // 3
+    friction = np.empty(SIDES)
+    causes = np.empty(tables.pins.shape[3])
     now = np.empty((SIDES, 2 * RATE))
     factor = np.empty((SIZE, SIZE))
     z = np.empty((1, SIZE))  # as a table of one row, for `whiten`
@@ -55,7 +78,6 @@ def step_through(
     terms = np.zeros((most_rows, TERM_COLUMNS))
     directions = np.empty((most_rows, 3))
     touching = np.empty(most_rows, np.int64)
-    waits = np.zeros(len(balls), np.int64)
     whitened = z[0]
     for side in range(DRIVE_ROWS):
         crank = len(balls) + side
@@ -79,17 +101,17 @@ def step_through(
                 momentum=whitened,
             )
             whiten(factor, z, row=0)
-            drive_rows(run, now, factor, state, targets[sample], rows, terms)
+            load_friction(tables, state, gravity, on_feet, causes, play.on_bearings, friction)
+            drive_rows(run, now, factor, state, targets[sample], friction, rows, terms)
             count = contact_rows(
                 run,
-                balls,
-                facts,
+                tables,
                 heights,
                 factor,
                 axes,
                 state,
-                impulses,
-                waits,
+                memory,
+                play,
                 rows,
                 terms,
                 touching,
@@ -102,6 +124,7 @@ def step_through(
             # Sum the impulses, and keep them to start the next step from.
             for side in range(DRIVE_ROWS):
                 records[sample, TORQUES + side] += terms[side, IMPULSE]
+            on_feet[:] = 0.0
             for row in range(DRIVE_ROWS, count):
                 ball = touching[row]
                 direction = (row - DRIVE_ROWS) % CONTACT_ROWS
@@ -110,6 +133,10 @@ def step_through(
                     start = FORCES + 3 * ball
                     for k in range(3):
                         records[sample, start + k] += terms[row, IMPULSE] * directions[row, k]
+                        force = terms[row, IMPULSE] * directions[row, k] / run.dt
+                        on_feet[ball, 0] += force * axes[k][0]
+                        on_feet[ball, 1] += force * axes[k][2]
+            move_pins(play, on_feet)
 
         # Record the coordinates, and turn the summed impulses into mean torques and forces.
         for k in range(records.shape[1]):
@@ -117,6 +144,13 @@ def step_through(
                 records[sample, k] = state[k]
             else:
                 records[sample, k] /= run.dt * max(1, steps_each)
+        axes = base_axes(state)
+        for foot in range(feet):
+            place = table_place(state[ANGLE + int(facts[foot, BALL_SIDE])])
+            tight = ball_centre(balls, facts, foot, place)
+            centre = to_world(axes, plus(tight, 1.0, in_plane(play.shifts[foot])))
+            for k in range(3):
+                soles[sample, foot, k] = state[POSITION + k] + centre[k]
 
     for side in range(DRIVE_ROWS):
         crank = len(balls) + side

@@ -9,25 +9,23 @@ from strandbeest.errors import Argument, InputError
 from strandbeest.robot.cycle import Cycle
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.contract import Engine
-from strandbeest.sim.engines.reduced.constraints import BARE_FOOT, Constants
+from strandbeest.sim.engines.reduced.constraints import BARE_FOOT, Constants, Memory
 from strandbeest.sim.engines.reduced.dynamics import FORCES, TORQUES, step_through
 from strandbeest.sim.engines.reduced.joints import JointTable
 from strandbeest.sim.engines.reduced.motion import ANGLE, QUATERNION, STATE_SIZE
+from strandbeest.sim.engines.reduced.play import Play
 from strandbeest.sim.engines.reduced.solver import DRIVE_ROWS
-from strandbeest.sim.engines.reduced.tables import tabulate
+from strandbeest.sim.engines.reduced.tables import fastest_ball, tabulate
 from strandbeest.sim.rollout import GRAVITY, Samples
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.sim.terrain.standing import start_pose
 
-_NOTE = (
-    "The reduced engine ignores clearance and axial play, takes feet as spheres, "
-    "and gives no pin forces."
-)
+_NOTE = "The reduced engine takes feet as spheres, ignores axial play, and gives no pin forces."
 
 
 class ReducedEngine(Engine):
     name = "reduced"
-    usual_step_s = 0.001
+    usual_step_s = 0.0025
     largest_step_s = 0.01
     batch_s = 5.0
 
@@ -52,23 +50,25 @@ class ReducedEngine(Engine):
         position, quaternion = start_pose(self.robot, self.terrain)
         self.coordinates[:QUATERNION] = position
         self.coordinates[QUATERNION:ANGLE] = quaternion
-        self._impulses = np.zeros((len(self.tables.balls) + DRIVE_ROWS, 3))
+        self._memory = Memory.blank(self.tables)
+        self._play = Play.centred(self.tables)
 
     def _record(self, commands: Floats, steps_each: int) -> Samples:
         tables = self.tables
         records = np.zeros((len(commands), FORCES + 3 * tables.feet))
+        soles = np.empty((len(commands), tables.feet, 3))
         started = time.process_time()
         step_through(
             run=self._constants,
-            sides=tables.sides,
-            balls=tables.balls,
-            facts=tables.ball_facts,
+            tables=tables,
             heights=self._heights,
             state=self.coordinates,
-            impulses=self._impulses,
+            memory=self._memory,
+            play=self._play,
             targets=commands,
             steps_each=steps_each,
             records=records,
+            soles=soles,
         )
         self.stepping_cpu_s += time.process_time() - started
         angles = records[:, ANGLE:TORQUES]
@@ -80,6 +80,7 @@ class ReducedEngine(Engine):
             foot_force=records[:, FORCES:].reshape(len(commands), -1, 3),
             joint_position=self._joints.at(angles),
             closure_force=None,
+            foot_position=soles,
         )
 
     def _constants_of_the_run(self) -> Constants:
@@ -98,10 +99,11 @@ class ReducedEngine(Engine):
             stall_torque=float(motor.stall_torque),
             free_speed=float(motor.free_speed),
             speed_gain=float(motor.speed_gain),
-            fastest_ball=self.tables.fastest_ball,
+            fastest_ball=fastest_ball(self.tables),
             cell_x=float(cell_x),
             cell_y=float(cell_y),
-            stiffness=float(contact.stiffness),
+            secants=contact.secants.astype(float),
+            travel=float(contact.travel),
             damping=float(contact.damping),
         )
 

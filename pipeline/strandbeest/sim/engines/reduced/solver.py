@@ -18,6 +18,12 @@ DRIVE_ROWS = 2
 CONTACT_ROWS = 3
 """For each contact after them: the normal, then two along the ground."""
 _MOST_PASSES = 30
+_SLIDING_PASSES = 2
+"""Between the direction of a sliding foot's friction and how hard it presses."""
+_LEAST_EASED = 0.01
+"""A sliding foot can wedge itself. Its pressure is multiplied by no more than the inverse."""
+_CONE_PASSES = 2
+"""Of Newton's method, for the nearest impulse within the friction cone."""
 
 # The columns of `terms`, which has a row for each constraint row.
 TARGET = 0  # the speed that the row should have
@@ -28,7 +34,8 @@ HIGH = 4  # and its most
 IMPULSE = 5
 BRAKE = 6  # the most impulse that the joints' dry friction can give at a crank
 BRAKE_IMPULSE = 7
-TERM_COLUMNS = 8
+COUPLING = 8  # a loose foot's speed along its normal, for a unit of impulse along the ground
+TERM_COLUMNS = 9
 
 
 @inlined
@@ -98,17 +105,77 @@ def _clamped(value: float, low: float, high: float) -> float:
 
 
 @inlined
-def _share_that_grips(along: float, across: float, most: float) -> float:
-    """How much of an impulse along the ground fits within the friction cone."""
-    squared = along * along + across * across
-    if squared <= most**2:
-        return 1.0
-    return most / math.sqrt(squared)
+def _within_cone(
+    along: float, across: float, along_step: float, across_step: float, most: float
+) -> tuple[float, float]:
+    """The impulses nearest to these, in energy, that grip. Friction then opposes the sliding."""
+    size = math.sqrt(along * along + across * across)
+    if size <= most:
+        return along, across
+    if most <= 0:
+        return 0.0, 0.0
+    slip = 0.0
+    x = along
+    y = across
+    for _ in range(_CONE_PASSES):
+        x_give = along_step / (1 + slip * along_step)
+        y_give = across_step / (1 + slip * across_step)
+        slip += (size / most - 1) * size * size / (x * x * x_give + y * y * y_give)
+        x = along / (1 + slip * along_step)
+        y = across / (1 + slip * across_step)
+        size = math.sqrt(x * x + y * y)
+    return x * most / size, y * most / size
+
+
+@inlined
+def _settle_contact(rows: Floats, terms: Floats, row: int, z: Floats, friction: float) -> float:
+    """Its three rows together. Returns the size of the change.
+
+    A loose foot gives along a slant, which ties its first two rows far too tightly to take in turn.
+    """
+    coupling = terms[row, COUPLING]
+    normal_step = terms[row, STEP]
+    along_step = terms[row + 1, STEP]
+    # What each of the two would want, were the other's impulse 0.
+    alone = _wanted(rows, terms, row, z)
+    along_alone = _wanted(rows, terms, row + 1, z)
+    across_wanted = _wanted(rows, terms, row + 2, z)
+    tied = coupling * coupling * normal_step * along_step
+    pressing = (alone - coupling * normal_step * along_alone) / (1 - tied)
+    along = along_alone - coupling * along_step * pressing
+    across = across_wanted
+    # A foot that can wedge does, even if it could also come free.
+    grips = pressing > 0 and along * along + across * across <= (friction * pressing) ** 2
+    if not grips and alone <= 0:
+        pressing = along = across = 0.0
+    elif not grips:
+        pressing = pressing if pressing > 0 else alone
+        for _ in range(_SLIDING_PASSES if coupling else 1):
+            along, across = _within_cone(
+                along_alone - coupling * along_step * pressing,
+                across_wanted,
+                along_step,
+                terms[row + 2, STEP],
+                friction * pressing,
+            )
+            eased = max(1 + coupling * normal_step * along / pressing, _LEAST_EASED)
+            growth = alone / (eased * pressing)
+            pressing *= growth
+            along *= growth
+            across *= growth
+    change = _set(rows, terms, row, z, pressing)
+    change += _set(rows, terms, row + 1, z, along)
+    return change + _set(rows, terms, row + 2, z, across)
 
 
 @inlined
 def solve(
-    rows: Floats, terms: Floats, count: int, z: Floats, friction: float, tolerance: float
+    rows: Floats,
+    terms: Floats,
+    count: int,
+    z: Floats,
+    friction: float,
+    tolerance: float,
 ) -> None:
     """Settle the impulses of the first `count` rows, starting from those in `terms`."""
     for row in range(count):
@@ -128,14 +195,6 @@ def solve(
             _set(rows, terms, row, z, driving)
         change = 0.0
         for row in range(DRIVE_ROWS, count, CONTACT_ROWS):
-            pressing = max(0.0, _wanted(rows, terms, row, z))
-            change += _set(rows, terms, row, z, pressing)
-
-            along = _wanted(rows, terms, row + 1, z)
-            across = _wanted(rows, terms, row + 2, z)
-            share = _share_that_grips(along, across, most=friction * pressing)
-            change_along = _set(rows, terms, row + 1, z, along * share)
-            change_across = _set(rows, terms, row + 2, z, across * share)
-            change += change_along + change_across
+            change += _settle_contact(rows, terms, row, z, friction)
         if change <= tolerance:
             break

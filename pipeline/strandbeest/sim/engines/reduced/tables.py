@@ -3,14 +3,23 @@
 SI units, in the base's frame.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.robot.cycle import ANGLES, Cycle, Knee
+from strandbeest.robot.holes import ends_of, loose_holes
 from strandbeest.robot.merge import without_slides
-from strandbeest.robot.robot import Foot, Robot
+from strandbeest.robot.robot import Closure, Foot, Joint, Pin, Robot
+from strandbeest.sim.engines.reduced.bodies import BodyMotion, rate
+from strandbeest.sim.engines.reduced.statics import (
+    FIRST_FOOT,
+    GRAVITY_Z,
+    STRIDE,
+    LegStatics,
+    leg_statics,
+)
 
 _PLANE_FROM_BASE = np.array(
     [
@@ -21,8 +30,6 @@ _PLANE_FROM_BASE = np.array(
     ]
 )
 """The legs move in a plane whose x is the base's x, whose y is its z, and whose w is its -y."""
-_PER_TWO_STEPS = ANGLES / (4 * np.pi)
-"""Turns a difference over two of the tables' steps into a derivative by the motor's angle."""
 
 # The columns of `Tables.sides`. RATE columns on from each is its derivative by the motor's angle.
 MOMENT_X = 0  # the first moment of mass
@@ -39,7 +46,7 @@ SPIN_X = 10  # the angular momentum at unit crank speed
 SPIN_Y = 11
 SPIN_Z = 12
 CRANK_INERTIA = 13
-FRICTION = 14  # every hinge's, as a torque at the crank
+DRAG = 14  # every hinge's friction that needs no load, as a torque at the crank
 RATE = 15
 
 # The columns of `Tables.balls`. Rates are at unit crank speed.
@@ -55,9 +62,27 @@ BALL_Y = 1
 BALL_RADIUS = 2
 
 
-@dataclass(frozen=True, eq=False)
-class Tables:
-    """Arrays over the angle end with a copy of their first row.
+# The columns of `Tables.holes`.
+ROOM = 0
+HOLE_FORCES = 1  # along x and z, for each of the patterns of `statics`, with only this foot's
+CAUSES = FIRST_FOOT + 2
+
+# The columns of `Tables.pins`.
+PIN_ARM = 0  # the torque at the crank for a newton across the pin
+ONTO_CRANK = 1  # the sign with which its force bears on the crank
+PIN_FORCES = 2  # along x and z, for each of the patterns of `statics`
+
+# The columns of `Tables.legs`.
+LEG_SIDE = 0
+LEG_FEET = 1  # and on: the number of each of its feet
+
+# The columns of `Tables.bearings`.
+BEARING_ARM = 0
+CRANK_MASS = 1
+
+
+class Tables(NamedTuple):
+    """`sides`, `balls` and `holes` end with a copy of their first angle.
 
     Attributes:
         mass: Of the whole walker.
@@ -66,6 +91,11 @@ class Tables:
         balls: (ball, angle, column). The feet come first, then the knees.
         ball_facts: (ball, column): what does not vary with the angle.
         feet: How many of the balls are feet.
+        holes: (foot, angle, hole, column), at the angles that `statics` solves.
+        reaches: (foot, angle): how far below its tight place play can take it, at the same.
+        pins: (leg, angle, hinge, column), at the same.
+        legs: (leg, column).
+        bearings: (side, column), for each crank.
     """
 
     mass: float
@@ -74,63 +104,99 @@ class Tables:
     balls: Floats
     ball_facts: Floats
     feet: int
+    holes: Floats
+    reaches: Floats
+    pins: Floats
+    legs: np.ndarray
+    bearings: Floats
 
-    @property
-    def fastest_ball(self) -> float:
-        """Its speed at unit crank speed."""
-        speeds = np.hypot(self.balls[..., BALL_X_RATE], self.balls[..., BALL_Z_RATE])
-        return float(speeds.max())
+
+def fastest_ball(tables: Tables) -> float:
+    """Its speed at unit crank speed."""
+    speeds = np.hypot(tables.balls[..., BALL_X_RATE], tables.balls[..., BALL_Z_RATE])
+    return float(speeds.max())
 
 
-class _Motion:
-    """Each body over a turn of its motor. Arrays are (body, angle), in the plane."""
-
-    def __init__(self, robot: Robot, cycle: Cycle) -> None:
-        self.rows = {body.name: row for row, body in enumerate(robot.bodies)}
-        self.motors = np.zeros(len(robot.bodies), int)
-        """The base goes with the first."""
-        turned = np.zeros((len(robot.bodies), ANGLES + 1))
-        for joint in robot.joints:
-            child = self.rows[joint.child]
-            self.motors[child] = cycle.motors[joint.name]
-            parent = self.rows[joint.parent]
-            about_y = cycle.angles[joint.name] * joint.axis[1]
-            turned[child] = turned[parent] + about_y
-        ahead = np.diff(turned, axis=1)
-        behind = np.roll(ahead, 1, axis=1)
-        self.spin = (ahead + behind) * _PER_TWO_STEPS
-        """About the base's y, at unit crank speed."""
-        angles = turned[:, :-1]
-        self.direction: Points = np.cos(angles) - 1j * np.sin(angles)
-        self.origin: Points = np.zeros_like(self.direction)
-        for joint in robot.joints:
-            child = self.rows[joint.child]
-            self.origin[child] = self.path(joint.parent, joint.position)
-
-    def path(self, body: str, point: Floats) -> Points:
-        row = self.rows[body]
-        x, _, z = point
-        return self.origin[row] + self.direction[row] * complex(x, z)
+def foot_lift(tables: Tables) -> float:
+    """From the lowest that a foot carries the walker to the highest that it hangs in the air."""
+    heights = tables.balls[: tables.feet, ::STRIDE, BALL_Z]
+    forces = tables.holes[..., HOLE_FORCES:].copy().view(complex)
+    from_foot = forces[..., FIRST_FOOT + 1]
+    from_weight = -forces[..., GRAVITY_Z]
+    rooms = tables.holes[..., ROOM]
+    sides = np.exp(1j * np.angle(from_weight))
+    hanging = heights + (rooms * (sides.conj() * from_foot).real).sum(axis=2)
+    loaded = heights + (rooms * abs(from_foot)).sum(axis=2)
+    return float(hanging.max() - loaded.min())
 
 
 def tabulate(robot: Robot, cycle: Cycle) -> Tables:
     robot = without_slides(robot)
-    motion = _Motion(robot, cycle)
+    motion = BodyMotion(robot, cycle)
     moments = _plane_moments(robot)
+    legs = leg_statics(robot, motion)
+    holes = _hole_columns(robot, legs)
     balls: list[Foot | Knee] = [*robot.feet, *cycle.knees]
     _, _, moment_w, mass = moments.sum(axis=0)[:, 3]
     return Tables(
-        mass=mass,
-        moment_y=-moment_w,
+        mass=float(mass),
+        moment_y=float(-moment_w),
         sides=_closed(_sides(robot, motion, moments)),
         balls=_closed(_ball_paths(motion, balls)),
         ball_facts=_ball_facts(robot, motion, balls),
         feet=len(robot.feet),
+        holes=_closed(holes),
+        reaches=_reaches(holes),
+        pins=np.array([_pin_columns(leg) for leg in legs]),
+        legs=np.array([[leg.side, *map(robot.feet.index, leg.feet)] for leg in legs]),
+        bearings=_bearings(robot),
     )
 
 
-def _sides(robot: Robot, motion: _Motion, moments: Floats) -> Floats:
-    friction = _friction(robot, motion)
+def _hole_columns(robot: Robot, legs: list[LegStatics]) -> Floats:
+    if not robot.has_loose_pins:
+        return np.zeros((len(robot.feet), ANGLES // STRIDE, 0, HOLE_FORCES + 2 * CAUSES))
+    holes = loose_holes(robot)
+    columns = {}
+    for leg in legs:
+        bearing = _pin_of(robot.joints[robot.actuator_columns[leg.side]])
+        rooms, forces = leg.in_holes(holes, bearing.room_in_first + bearing.room_in_second)
+        for number, foot in enumerate(leg.feet):
+            own = FIRST_FOOT + 2 * number
+            patterns = forces[..., [*range(FIRST_FOOT), own, own + 1]]
+            by_angle = np.broadcast_to(rooms, forces.shape[:2])
+            columns[foot] = np.dstack([by_angle, np.ascontiguousarray(patterns).view(float)])
+    return np.array([columns[foot] for foot in robot.feet])
+
+
+def _reaches(holes: Floats) -> Floats:
+    """(foot, angle): the furthest down that play can take a foot, from one angle to the next."""
+    from_z = HOLE_FORCES + 2 * (FIRST_FOOT + 1)
+    sizes = np.hypot(holes[..., from_z], holes[..., from_z + 1])
+    reaches = (holes[..., ROOM] * sizes).sum(axis=2)
+    return np.maximum(reaches, np.roll(reaches, -1, axis=1))
+
+
+def _pin_of(hinge: Joint | Closure) -> Pin:
+    """A hinge that has none described is tight, and keeps its constant friction."""
+    return hinge.pin or Pin(hinge.friction, friction_arm=0, room_in_first=0, room_in_second=0)
+
+
+def _pin_columns(leg: LegStatics) -> Floats:
+    arms = leg.rubbing * [_pin_of(hinge).friction_arm for hinge in leg.hinges]
+    onto_crank = np.broadcast_to(leg.onto_crank, arms.shape)
+    forces = np.ascontiguousarray(leg.forces).view(float)
+    return np.dstack([arms, onto_crank, forces])
+
+
+def _bearings(robot: Robot) -> Floats:
+    joints = [robot.joints[column] for column in robot.actuator_columns]
+    rows = [(_pin_of(each).friction_arm, robot.body(each.child).inertia.mass) for each in joints]
+    return np.array(rows, dtype=float)
+
+
+def _sides(robot: Robot, motion: BodyMotion, moments: Floats) -> Floats:
+    drag = _drag(robot, motion)
     sides = []
     for side, motor in enumerate(robot.motors):
         own = motion.motors == side
@@ -138,21 +204,21 @@ def _sides(robot: Robot, motion: _Motion, moments: Floats) -> Floats:
             origin=motion.origin[own], direction=motion.direction[own], moments=moments[own]
         )
         columns[CRANK_INERTIA] += motor.armature
-        columns[FRICTION] = friction[side]
-        with_rates = np.vstack([columns, _rate(columns)])
+        columns[DRAG] = drag[side]
+        with_rates = np.vstack([columns, rate(columns)])
         sides.append(with_rates.T)
     return np.array(sides)
 
 
-def _ball_paths(motion: _Motion, balls: list[Foot | Knee]) -> Floats:
+def _ball_paths(motion: BodyMotion, balls: list[Foot | Knee]) -> Floats:
     places = np.array([motion.path(ball.body, ball.centre) for ball in balls])
-    rates = _rate(places)
+    rates = rate(places)
     rows = [motion.rows[ball.body] for ball in balls]
     columns = [places.real, places.imag, rates.real, rates.imag, motion.spin[rows]]
     return np.stack(columns, axis=-1)
 
 
-def _ball_facts(robot: Robot, motion: _Motion, balls: list[Foot | Knee]) -> Floats:
+def _ball_facts(robot: Robot, motion: BodyMotion, balls: list[Foot | Knee]) -> Floats:
     facts = []
     for ball in balls:
         side = motion.motors[motion.rows[ball.body]]
@@ -169,24 +235,21 @@ def _plane_moments(robot: Robot) -> Floats:
     return transforms @ moments @ transforms.swapaxes(1, 2)
 
 
-def _friction(robot: Robot, motion: _Motion) -> Floats:
-    """(side, angle): the torque at the crank that does the work of every hinge's dry friction."""
-    hinges = [(each.parent, each.child, each.friction) for each in robot.joints]
-    hinges += [(each.first, each.second, each.friction) for each in robot.closures]
+def _drag(robot: Robot, motion: BodyMotion) -> Floats:
+    """(side, angle): the torque at the crank that does the work of every hinge's drag."""
     torques = np.zeros((len(robot.motors), ANGLES))
-    for first, second, friction in hinges:
-        first_row = motion.rows[first]
-        second_row = motion.rows[second]
+    for hinge in robot.hinges:
+        first_row, second_row = (motion.rows[end.body] for end in ends_of(hinge))
         rubbing = abs(motion.spin[second_row] - motion.spin[first_row])
         side = motion.motors[second_row]
-        torques[side] += friction * rubbing
+        torques[side] += _pin_of(hinge).drag * rubbing
     return torques
 
 
 def _inertia_columns(origin: Points, direction: Points, moments: Floats) -> Floats:
     """(column, angle): sums over bodies, for points p = origin + direction q in the plane.
 
-    The poses are (body, angle). FRICTION is left at 0.
+    The poses are (body, angle). DRAG is left at 0.
     """
     # Each body's integrals of its own x, y and w over its mass, as (body, 1).
     by_x, by_y, by_w, by_one = moments.transpose(1, 2, 0)[..., None]
@@ -197,9 +260,9 @@ def _inertia_columns(origin: Points, direction: Points, moments: Floats) -> Floa
 
     arm = direction * (x + 1j * y)
     spread = xx + yy
-    origin_rate = _rate(origin)
-    arm_rate = _rate(arm)
-    direction_rate = _rate(direction)
+    origin_rate = rate(origin)
+    arm_rate = rate(arm)
+    direction_rate = rate(direction)
 
     # The integrals of p, |p|², p² and w p.
     first = (mass * origin + arm).sum(axis=0)
@@ -217,8 +280,8 @@ def _inertia_columns(origin: Points, direction: Points, moments: Floats) -> Floa
     own_energy = spread * abs(direction_rate) ** 2
     energy = _squared_size(mass, origin_rate, arm_rate, own=own_energy)
 
-    flow = _rate(first)
-    sideways_rate = _rate(sideways)
+    flow = rate(first)
+    sideways_rate = rate(sideways)
     columns = np.zeros((RATE, ANGLES))
     columns[MOMENT_X] = first.real
     columns[MOMENT_Z] = first.imag
@@ -242,14 +305,6 @@ def _squared_size(mass: Floats, origin: Points, arm: Points, own: Floats) -> Flo
     of_origin = mass * abs(origin) ** 2
     mixed = 2 * (origin.conj() * arm).real
     return (of_origin + mixed + own).sum(axis=0)
-
-
-def _rate(values: np.ndarray) -> np.ndarray:
-    """The derivative by the motor's angle, which is the last axis."""
-    wrapped = np.concatenate([values[..., -1:], values, values[..., :1]], axis=-1)
-    rates = wrapped[..., 2:] - wrapped[..., :-2]
-    rates *= _PER_TWO_STEPS
-    return rates
 
 
 def _closed(table: Floats) -> Floats:

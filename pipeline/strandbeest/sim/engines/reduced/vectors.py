@@ -90,6 +90,12 @@ def axes_of(w: float, x: float, y: float, z: float) -> Axes:
 
 
 @inlined
+def in_plane(point: complex) -> Vector:
+    """From x + iz."""
+    return point.real, 0.0, point.imag
+
+
+@inlined
 def read(values: Floats, start: int) -> Vector:
     return values[start], values[start + 1], values[start + 2]
 

@@ -1,58 +1,37 @@
-"""MuJoCo, on the same MJCF that a build writes."""
+"""Recording a run in MuJoCo."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import mujoco
 import numpy as np
 
 from strandbeest.arrays import Floats
 from strandbeest.errors import DivergedError
-from strandbeest.robot.formats.writers import mesh_files, mjcf
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.contract import Engine
+from strandbeest.sim.engines.mujoco.loads import Loads
+from strandbeest.sim.engines.mujoco.model import mujoco_model
+from strandbeest.sim.engines.mujoco.play import LooseRobot
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.terrain.grid import Terrain
-from strandbeest.sim.terrain.standing import start_pose
-
-_GROUND_DEPTH_M = 0.05
-"""Of the solid under a terrain's lowest point."""
-_LEAST_RELIEF_M = 1e-9
-"""MuJoCo refuses a height field with none."""
 
 # The free joint of the base comes first in `qpos`.
 _BASE_POSITION = slice(0, 3)
 _BASE_QUATERNION = slice(3, 7)
 
 
-def mujoco_model(robot: Robot, terrain: Terrain | None = None) -> mujoco.MjSpec:
-    """Without the visuals, which take no part in the physics."""
-    bare = robot.without_visuals()
-    spec = mujoco.MjSpec.from_string(mjcf(bare), assets=mesh_files(bare))
-    if terrain:
-        _shape_ground(spec, terrain)
-    base = spec.body(robot.bodies[0].name)
-    base.pos, base.quat = start_pose(robot, terrain)
-    return spec
+class _Recording(NamedTuple):
+    """Arrays with a row for each sample."""
 
-
-def _shape_ground(spec: mujoco.MjSpec, terrain: Terrain) -> None:
-    """Turn the model's flat floor into a height field."""
-    rows, columns = terrain.heights.shape
-    relief = max(terrain.relief, _LEAST_RELIEF_M)
-    spec.add_hfield(
-        name="terrain",
-        nrow=rows,
-        ncol=columns,
-        size=[terrain.size_x / 2, terrain.size_y / 2, relief, _GROUND_DEPTH_M],
-        userdata=terrain.heights.ravel(),
-    )
-    ground = spec.geom("ground")
-    ground.type = mujoco.mjtGeom.mjGEOM_HFIELD
-    ground.hfieldname = "terrain"
+    poses: Floats
+    soles: Floats
+    gaps: Floats
+    sensed: Floats
+    closing: Floats
 
 
 class MujocoEngine(Engine):
@@ -64,9 +43,17 @@ class MujocoEngine(Engine):
         self, robot: Robot, terrain: Terrain | None = None, step_s: float | None = None
     ) -> None:
         super().__init__(robot, terrain, step_s)
-        self.model = mujoco_model(robot, terrain).compile()
+        loose = LooseRobot(robot)
+        spec = mujoco_model(loose.robot, terrain)
+        loose.add_play_to(spec)
+        soles = [spec.body(foot.body).add_site(pos=foot.centre) for foot in robot.feet]
+        self.model = spec.compile()
         self.model.opt.timestep = self.step_s
         self.data = mujoco.MjData(self.model)
+        self._loads = Loads(robot, loose.plays, self.model, self.data)
+        self._soles = [site.id for site in soles]
+        self._walls = [self.model.tendon(play.wall).id for play in loose.plays]
+        self._rooms = np.array([play.room for play in loose.plays])
         self._joint_columns = [self._joint_column(joint.name) for joint in robot.joints]
         self._torque_columns = [
             self._sensor_column(f"{actuator.name}_torque") for actuator in robot.actuators
@@ -85,50 +72,65 @@ class MujocoEngine(Engine):
 
     def _reset(self) -> None:
         mujoco.mj_resetData(self.model, self.data)
+        self._loads.reset()
         mujoco.mj_forward(self.model, self.data)
 
     def _record(self, commands: Floats, steps_each: int) -> Samples:
         count = len(commands)
-        poses = np.empty((count, self.model.nq))
-        sensed = np.zeros((count, self.model.nsensordata))
-        closing = np.zeros((count, 3 * len(self.robot.closures)))
+        found = _Recording(
+            poses=np.empty((count, self.model.nq)),
+            soles=np.empty((count, len(self._soles), 3)),
+            gaps=np.zeros(count),
+            sensed=np.zeros((count, self.model.nsensordata)),
+            closing=np.zeros((count, 3 * len(self.robot.closures))),
+        )
         started = time.process_time()
         with _QUIET.stepping():
-            self._fill(commands, steps_each, poses=poses, sensed=sensed, closing=closing)
+            self._fill(commands, steps_each, found)
         self.stepping_cpu_s += time.process_time() - started
         self._require_no_warning()
-        sensed /= max(1, steps_each)
-        closing /= max(1, steps_each)
-        joints = poses[:, self._joint_columns]
+        sensed = found.sensed / max(1, steps_each)
+        closing = found.closing / max(1, steps_each)
+        joints = found.poses[:, self._joint_columns]
         return Samples(
-            base_position=poses[:, _BASE_POSITION],
-            base_quaternion=poses[:, _BASE_QUATERNION],
+            base_position=found.poses[:, _BASE_POSITION],
+            base_quaternion=found.poses[:, _BASE_QUATERNION],
             motor_angle=joints[:, self.robot.actuator_columns],
             motor_torque=sensed[:, self._torque_columns],
             foot_force=sensed[:, self._force_columns],
             joint_position=joints,
             closure_force=closing.reshape(count, -1, 3),
+            foot_position=found.soles if self._walls else None,
+            widest_gap=found.gaps if self._walls else None,
         )
 
-    def _fill(
-        self, commands: Floats, steps_each: int, poses: Floats, sensed: Floats, closing: Floats
-    ) -> None:
+    def _fill(self, commands: Floats, steps_each: int, found: _Recording) -> None:
         """The hot loop. It sums each sample's sensors and closure forces over its steps."""
         model = self.model
         data = self.data
         controls = data.ctrl
-        positions = data.qpos
         sensors = data.sensordata
-        closure_rows = closing.shape[1]
+        closure_rows = found.closing.shape[1]
         for sample, command in enumerate(commands):
             controls[:] = command
-            sensed_here = sensed[sample]
+            sensed = found.sensed[sample]
+            closing = found.closing[sample]
             for _ in range(steps_each):
                 mujoco.mj_step(model, data)
-                sensed_here += sensors
+                sensed += sensors
                 if closure_rows:  # MuJoCo always puts equality constraints first
-                    closing[sample] += data.efc_force[:closure_rows]
-            poses[sample] = positions
+                    closing += data.efc_force[:closure_rows]
+                self._loads.after_a_step()
+            found.poses[sample] = data.qpos
+            if self._walls:
+                found.soles[sample] = data.site_xpos[self._soles]
+                found.gaps[sample] = self._widest_gap(closure_rows)
+
+    def _widest_gap(self, closure_rows: int) -> float:
+        """How far any loop is open, or any pin is past the wall of its hole."""
+        opened = self.data.efc_pos[:closure_rows].reshape(-1, 3)
+        past_walls = self.data.ten_length[self._walls] - self._rooms
+        return max(np.linalg.norm(opened, axis=1).max(initial=0), past_walls.max())
 
     def _require_no_warning(self) -> None:
         """Each `MjData` counts its own, so one engine never reports another's."""
