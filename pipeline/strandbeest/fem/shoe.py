@@ -1,34 +1,57 @@
-"""How stiff a shoe is against the ground.
+"""How hard a shoe pushes back on the ground, until its hollow closes.
 
 It is modelled about its foot's centre, with the arch's middle toward +x.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 from strandbeest_parts.shoe import HOLLOW, ShoeSize
 
 from strandbeest.arrays import Floats
+from strandbeest.errors import CheckError
 from strandbeest.fem.contact import pressing_forces
 from strandbeest.fem.material import Material
-from strandbeest.fem.mesh import Middles, TetMesh, extruded, subdivided
+from strandbeest.fem.mesh import TetMesh, extruded
+from strandbeest.fem.shoe_mesh import SlabArch, slab_arch
+from strandbeest.fem.slab_contact import Pressing
 
 TPU = Material.named("tpu")
 PRESSED_MM = HOLLOW / 4
 """The stiffness is a secant, to this depth."""
-_ROOT_DEG = 15
-"""The fine mesh goes on for twice this past each end of the hollow."""
-_FINE_CELL_DEG = 5
+_RUBBERY_TPU = replace(TPU, law="neo-hookean")
+"""A closing arch can strain past the 20% that the corotated law holds to."""
+_CURVE_POINTS = 9
+_STEP_MM = HOLLOW / 8
+"""The depth between solves. A spline joins them."""
+_DEEPEST_MM = 2 * HOLLOW
+"""An arch still open here is pressed on a root, not over its hollow."""
 _COARSE_CELL_DEG = 8
 _TILT_SHARES = np.array([0, 2 / 3])
 """Of the swing: the directions that the ground is tried from."""
 _TILT_WEIGHTS = (1, 2)
 """The second stands for its mirror image too."""
-_ROUNDING = 1e-6
-"""In mm or degrees. A vertex this near to an edge is on it."""
+_ROUNDING_DEG = 1e-6
+"""A vertex this near to an edge is on it."""
+
+
+@dataclass(frozen=True)
+class ShoeCurve:
+    depths_mm: tuple[float, ...]
+    """In even steps, from 0 to where the tread first touches the hub from any direction tried."""
+    forces_n: tuple[float, ...]
+    """On frictionless ground, averaging the compliance over the directions met."""
+
+
+class _Closing(NamedTuple):
+    """Against ground in one direction."""
+
+    depth_mm: float
+    force_n: CubicSpline
+    """By depth."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,45 +62,68 @@ class Arch:
 
     def stiffness_n_mm(self, swing_deg: float) -> float:
         """Against frictionless ground, averaging the compliance over the directions met."""
-        tilts = np.radians(swing_deg) * _TILT_SHARES
-        downs = np.column_stack([np.cos(tilts), np.sin(tilts), np.zeros_like(tilts)])
         forces = pressing_forces(
             self.mesh,
             self.material,
             held=self.held,
-            downs=downs,
+            downs=_downs(swing_deg),
             depth_mm=PRESSED_MM,
         )
-        compliances = PRESSED_MM / np.array(list(forces))
-        return float(1 / np.average(compliances, weights=_TILT_WEIGHTS))
+        return float(_averaged(np.array(list(forces))) / PRESSED_MM)
 
 
 @lru_cache(maxsize=64)
+def shoe_curve(size: ShoeSize, swing_deg: float, half_arch_deg: float) -> ShoeCurve:
+    """Raises a `CheckError` if the arch snaps through, or never closes."""
+    try:
+        return curve_of(slab_arch(size, half_arch_deg), _RUBBERY_TPU, swing_deg)
+    except CheckError as error:
+        raise CheckError(
+            f"feet.shoe: no force curve is found for an arch of {2 * half_arch_deg:g}° with "
+            f"feet.radius = {size.foot_radius:g} and links.thickness = {size.thickness:g}. "
+            f"{error} Try another feet.shoe or feet.radius."
+        ) from error
+
+
 def shoe_stiffness_n_mm(size: ShoeSize, swing_deg: float, half_arch_deg: float) -> float:
-    return fine_arch(size, half_arch_deg).stiffness_n_mm(swing_deg)
+    curve = shoe_curve(size, swing_deg, half_arch_deg)
+    return float(np.interp(PRESSED_MM, curve.depths_mm, curve.forces_n) / PRESSED_MM)
 
 
-def fine_arch(size: ShoeSize, half_arch_deg: float, fineness: int = 1) -> Arch:
-    """The tread and its two roots, in quadratic cells, held where they meet the foot's ridge."""
-    hub, tread, outside = size.radii
-    mid_tread = (tread + outside) / 2
-    radii = [size.ridge_radius, hub + HOLLOW / 4, tread, mid_tread, outside]
-    reach_deg = half_arch_deg + 2 * _ROOT_DEG
-    steps = fineness * round(2 * reach_deg / _FINE_CELL_DEG)
+def curve_of(arch: SlabArch, material: Material, swing_deg: float) -> ShoeCurve:
+    closings = [_closing(arch, material, down[:2]) for down in _downs(swing_deg)]
+    closed_mm = min(closing.depth_mm for closing in closings)
+    depths = np.linspace(0, closed_mm, _CURVE_POINTS)
+    forces = _averaged(np.array([closing.force_n(depths[1:]) for closing in closings]))
+    return ShoeCurve(depths_mm=tuple(depths.tolist()), forces_n=(0.0, *forces.tolist()))
 
-    def is_solid(radius: float, angle_deg: float) -> bool:
-        return radius > tread or abs(angle_deg) > half_arch_deg
 
-    mesh = _polar(
-        radii=subdivided(radii, parts=fineness),
-        angles_deg=np.linspace(-reach_deg, reach_deg, steps + 1),
-        levels=np.linspace(0, size.thickness, 2 * fineness + 1),
-        order=2,
-        is_solid=is_solid,
-    )
-    x, y, _ = mesh.points.T
-    is_on_ridge = np.hypot(x, y) < size.ridge_radius + _ROUNDING
-    return Arch(mesh=mesh, held=is_on_ridge, material=TPU)
+def _closing(arch: SlabArch, material: Material, down: Floats) -> _Closing:
+    pressing = Pressing(arch.slab, material, sole=arch.sole, down=down, reach_mm=arch.radii.outside)
+    depths = [0.0]
+    forces = [0.0]
+    gaps = [HOLLOW]
+    while gaps[-1] > 0:
+        if pressing.depth_mm >= _DEEPEST_MM:
+            raise CheckError(f"Pressed by {_DEEPEST_MM:g} mm, its hollow is still open.")
+        pressing.press_to(pressing.depth_mm + _STEP_MM)
+        ceiling_radii = np.linalg.norm(pressing.places(arch.ceiling), axis=-1)
+        depths.append(pressing.depth_mm)
+        forces.append(pressing.force_n)
+        gaps.append(ceiling_radii.min() - arch.radii.hub)
+    overshoot_mm = _STEP_MM * gaps[-1] / (gaps[-1] - gaps[-2])
+    return _Closing(depth_mm=depths[-1] - overshoot_mm, force_n=CubicSpline(depths, forces))
+
+
+def _downs(swing_deg: float) -> Floats:
+    """(direction, 3): toward the ground."""
+    tilts = np.radians(swing_deg) * _TILT_SHARES
+    return np.column_stack([np.cos(tilts), np.sin(tilts), np.zeros_like(tilts)])
+
+
+def _averaged(forces: Floats) -> Floats:
+    """From a row for each direction, the force that has their mean compliance."""
+    return 1 / np.average(1 / forces, axis=0, weights=_TILT_WEIGHTS)
 
 
 @lru_cache(maxsize=8)
@@ -86,18 +132,10 @@ def coarse_arch(size: ShoeSize, swing_deg: float, half_arch_deg: float) -> Arch:
 
     Those bend too little, so its modulus is cut to match.
     """
-    _, tread, outside = size.radii
-    steps = round(2 * half_arch_deg / _COARSE_CELL_DEG)
-    mesh = _polar(
-        radii=np.array([tread, outside]),
-        angles_deg=np.linspace(-half_arch_deg, half_arch_deg, steps + 1),
-        levels=np.array([0, size.thickness]),
-        order=1,
-        is_solid=lambda radius, angle_deg: True,
-    )
+    mesh = _coarse_tread(size, half_arch_deg)
     x, y, _ = mesh.points.T
     angles_deg = np.degrees(np.arctan2(y, x))
-    is_at_an_end = abs(angles_deg) > half_arch_deg - _ROUNDING
+    is_at_an_end = abs(angles_deg) > half_arch_deg - _ROUNDING_DEG
     arch = Arch(mesh=mesh, held=is_at_an_end, material=replace(TPU, poisson_ratio=0.0))
 
     # By position, as other callers give them, or the cache would miss.
@@ -107,46 +145,21 @@ def coarse_arch(size: ShoeSize, swing_deg: float, half_arch_deg: float) -> Arch:
     return replace(arch, material=softened)
 
 
-def _polar(
-    *,
-    radii: Floats,
-    angles_deg: Floats,
-    levels: Floats,
-    order: int,
-    is_solid: Callable[[float, float], bool],
-) -> TetMesh:
-    """A grid of radii and angles, keeping each square whose centre `is_solid`."""
-    # Points lie halfway between the grid's lines too, for the middles of edges.
-    rings = subdivided(radii, parts=2)
-    rays = subdivided(angles_deg, parts=2)
-    places = np.outer(rings, np.exp(1j * np.radians(rays))).ravel()
+def _coarse_tread(size: ShoeSize, half_arch_deg: float) -> TetMesh:
+    """One row of squares, whose diagonals alternate."""
+    _, tread, outside = size.radii
+    steps = round(2 * half_arch_deg / _COARSE_CELL_DEG)
+    rays = np.radians(np.linspace(-half_arch_deg, half_arch_deg, steps + 1))
+    places = np.outer([tread, outside], np.exp(1j * rays)).ravel()
     triangles = []
-    for ring, ray in np.ndindex(len(radii) - 1, len(angles_deg) - 1):
-        if is_solid(rings[2 * ring + 1], rays[2 * ray + 1]):
-            triangles += _square_halves(ring=ring, ray=ray, points_per_ring=len(rays))
+    for inner in range(steps):
+        outer = inner + len(rays)
+        if inner % 2 == 0:
+            triangles += [(inner, inner + 1, outer), (inner + 1, outer, outer + 1)]
+        else:
+            triangles += [(inner, inner + 1, outer + 1), (inner, outer, outer + 1)]
     return extruded(
         points=np.column_stack([places.real, places.imag]),
         triangles=np.array(triangles),
-        levels=levels.tolist(),
-        middles=_middles(triangles) if order == 2 else None,
+        levels=[0, size.thickness],
     )
-
-
-def _square_halves(*, ring: int, ray: int, points_per_ring: int) -> list[tuple[int, int, int]]:
-    """Two triangles. The diagonals alternate from square to square, as on a chessboard."""
-    inner = 2 * ring * points_per_ring + 2 * ray
-    outer = inner + 2 * points_per_ring
-    next_inner = inner + 2
-    next_outer = outer + 2
-    if (ring + ray) % 2 == 0:
-        return [(inner, next_inner, outer), (next_inner, outer, next_outer)]
-    return [(inner, next_inner, next_outer), (inner, outer, next_outer)]
-
-
-def _middles(triangles: list[tuple[int, int, int]]) -> Middles:
-    """On the grid, an edge's middle is numbered halfway between its ends."""
-    middles = {}
-    for triangle in triangles:
-        for one, other in product(triangle, repeat=2):
-            middles[frozenset((one, other))] = (one + other) // 2
-    return middles
