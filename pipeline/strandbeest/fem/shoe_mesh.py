@@ -16,6 +16,8 @@ _ROOT_LINES_DEG = np.array([_CORNER_DEG, 10, 30])
 """Past the hollow's end. The shoe hardly strains beyond the last."""
 _CORNER_SHARE = 0.25
 """Of the tread's thickness, and of the hollow: the depth of the cells that meet in that corner."""
+_DEGREE = 4
+"""Across the thickness. With 2, a thick shoe's edges curl too little, and it closes 4% late."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ def slab_arch(size: ShoeSize, half_arch_deg: float, fineness: int = 1) -> SlabAr
         cells=cells,
         held=held,
         thickness=size.thickness,
-        degree=2 * fineness,
+        degree=_DEGREE,
     )
     is_outermost = np.isin(cells[:, 2, 1], numbers[-1])
     is_over_hollow = np.isin(cells[:, 0, 1], grid[is_hollow])

@@ -16,8 +16,8 @@ from strandbeest.arrays import Floats
 
 _SHAPES = (Polynomial([0, -0.5, 0.5]), Polynomial([1, 0, -1]), Polynomial([0, 0.5, 0.5]))
 """Along a cell's side, for its nodes at -1, 0 and 1."""
-_GAUSS_POINTS = 3
-"""Each way in a cell."""
+_GAUSS_POINTS = 2
+"""Each way in a cell. With 3, a body that keeps its volume, like rubber, is too stiff."""
 _FACE_POINTS = 6
 """Along a cell's side. Contact can be much narrower than a cell."""
 
@@ -30,6 +30,13 @@ class Inside:
     """(cell, point, 9, unknown): the gradient of motion that each of the cell's unknowns gives."""
     volumes: Floats
     """(cell, point)."""
+
+    @property
+    def squared_gradient(self) -> Floats:
+        """(cell, unknown, unknown): its integral, as a quadratic form."""
+        weighted = self.gradients * np.sqrt(self.volumes)[..., None, None]
+        rows = weighted.reshape(len(weighted), -1, weighted.shape[-1])
+        return rows.swapaxes(1, 2) @ rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +58,7 @@ class Slab:
     points: Floats
     """(node, 2). Solves are quick if each cell's nodes have numbers that are close."""
     cells: np.ndarray
-    """(cell, 3, 3): nodes by row and column. Rows count up to the right of the way that they run."""
+    """(cell, 3, 3): nodes by row and column, which count up as x and y do if it is not turned."""
     held: np.ndarray
     """A mask of the nodes that stay still."""
     thickness: float
@@ -68,7 +75,18 @@ class Slab:
 
     @cached_property
     def inside(self) -> Inside:
-        at, weights = leggauss(_GAUSS_POINTS)
+        return self._sampled(_GAUSS_POINTS)
+
+    @cached_property
+    def hourglass(self) -> Floats:
+        """(cell, unknown, unknown): the part of a motion's squared gradient that `inside` misses.
+
+        It is zero for a rigid motion, however large.
+        """
+        return self._sampled(_GAUSS_POINTS + 1).squared_gradient - self.inside.squared_gradient
+
+    def _sampled(self, points_each_way: int) -> Inside:
+        at, weights = leggauss(points_each_way)
         values, slopes = _along_side(at)
         unit_slopes = np.stack([np.kron(slopes, values), np.kron(values, slopes)], axis=-1)
         nodes = self.points[self.cells].reshape(len(self.cells), -1, 2)

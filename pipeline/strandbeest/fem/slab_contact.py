@@ -11,6 +11,8 @@ from strandbeest.fem.slab import Face, Slab
 
 _GROUND_LAYER_MM = 0.02
 """The ground gives like a layer of the slab's material this thick: some microns under a shoe."""
+_HOURGLASS_SHARE = 0.3
+"""Of the shear modulus. It keeps a squeezed cell from folding between its sample points."""
 _MOST_ITERATIONS = 25
 _SETTLED_MM = 2e-3
 """The slab is at rest after a change this small, if the same points still touch the ground."""
@@ -30,9 +32,11 @@ class Pressing:
         self._clearances = reach_mm - sole.places @ down
         self._descents = down @ sole.motions
         self._springs_n_mm = sole.areas * material.youngs_modulus_mpa / _GROUND_LAYER_MM
+        _, shear_modulus_mpa = material.lame
+        self._hourglass = _HOURGLASS_SHARE * shear_modulus_mpa * slab.hourglass
         self._band = _Band(slab.unknowns)
-        self._moved = np.zeros(slab.unknowns.shape)
-        self._moved_per_mm = np.zeros(slab.unknowns.shape)
+        self._moved: Floats = np.zeros(slab.unknowns.shape)
+        self._moved_per_mm: Floats = np.zeros(slab.unknowns.shape)
         self.depth_mm = 0.0
 
     @property
@@ -91,7 +95,8 @@ class Pressing:
         tangent = tangent.reshape(*tangent.shape[:-4], 9, 9) * volumes
         forces = stress.reshape(cells, 1, -1) @ gradients
         stress_slopes = (tangent @ inside.gradients).reshape(gradients.shape)
-        return forces[:, 0], gradients.swapaxes(1, 2) @ stress_slopes
+        forces += moved[:, None] @ self._hourglass
+        return forces[:, 0], gradients.swapaxes(1, 2) @ stress_slopes + self._hourglass
 
 
 class _Band:
