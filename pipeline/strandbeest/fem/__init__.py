@@ -1,4 +1,4 @@
-"""Finite elements: meshes, materials, solvers and a shoe's stiffness. They know nothing of kits.
+"""Finite elements: meshes, materials, solvers and a shoe's forces. They know nothing of kits.
 
 Lengths are in mm, forces in N and stresses in MPa. Masses are in tonnes, which go with those.
 """

@@ -74,7 +74,10 @@ class Arch:
 
 @lru_cache(maxsize=64)
 def shoe_curve(size: ShoeSize, swing_deg: float, half_arch_deg: float) -> ShoeCurve:
-    """Raises a `CheckError` if the arch snaps through, or never closes."""
+    """The arch is taken to stay in its plane, though a large, thin one can fold sideways first.
+
+    Raises a `CheckError` if it snaps through, or never closes.
+    """
     try:
         return curve_of(slab_arch(size, half_arch_deg), _RUBBERY_TPU, swing_deg)
     except CheckError as error:
