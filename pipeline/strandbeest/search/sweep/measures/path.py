@@ -72,6 +72,8 @@ def measure(job: Job, columns: Columns) -> Measured:
         found = _path_figures(design, lengths, count=len(rows), band_mm=job.band_mm)
         for name, column in figures.items():
             column[chosen] = found[name]
+        for reason, could_jam in reversed(_play_jams(design, found["margins"]).items()):
+            outcomes.mark(rows[could_jam], status="jams", reason=reason)
         for index, reason in enumerate(_jam_reasons(design.linkage)):
             is_jammed = found["jammed_pin"] == index
             outcomes.mark(rows[is_jammed], status="jams", reason=reason)
@@ -126,10 +128,28 @@ def _path_figures(
     """What `measure_paths` finds, and the play round the loop that is nearest to a jam."""
     linkage = design.linkage
     found = measure_paths(linkage, sizes_of(linkage, lengths, count), band_mm)
-    plays_mm = [worst_play_mm(linkage, dyad, design.hole_clearances) for dyad in linkage.dyads]
     tightest_dyad = found["margins"].argmin(axis=0)
-    found["worst_play_mm"] = np.array(plays_mm)[tightest_dyad]
+    found["worst_play_mm"] = _plays_mm(design)[tightest_dyad]
     return found
+
+
+def _plays_mm(design: Design) -> np.ndarray:
+    """The worst-case play round each dyad's loop."""
+    linkage = design.linkage
+    clearances = design.hole_clearances
+    return np.array([worst_play_mm(linkage, dyad, clearances) for dyad in linkage.dyads])
+
+
+def _play_jams(design: Design, margins: np.ndarray) -> dict[str, np.ndarray]:
+    """For each dyad, what to say if its play reaches its jam margin, and in which rows it does."""
+    jams = {}
+    for dyad, play_mm, own in zip(design.linkage.dyads, _plays_mm(design), margins, strict=True):
+        reason = (
+            f"The leg could jam at {dyad.name}: the worst-case play round that loop is "
+            f"{play_mm:.2f} mm, which reaches its jam margin."
+        )
+        jams[reason] = own <= float(play_mm)
+    return jams
 
 
 def _jam_reasons(linkage: Linkage) -> list[str]:
