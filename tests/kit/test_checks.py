@@ -15,8 +15,10 @@ from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.checks.fasteners import check_nuts, screw_order
 from strandbeest.kit.checks.ground import check_ground
 from strandbeest.kit.checks.interference import check_interference
+from strandbeest.kit.checks.slabs import Relation, meetings_of
 from strandbeest.kit.kit import Piece
 from strandbeest.kit.layout.machine import lay_out
+from strandbeest.kit.plan.clearance import sample_angles, smallest_gap
 from strandbeest_parts import hardware
 from strandbeest_parts.family import Family
 from strandbeest_parts.link import Bar
@@ -169,3 +171,24 @@ def test_parts_that_only_axial_play_brings_level_are_caught(kit):
     assert check_interference(with_a_gap_of(0.35)).margin > 0
     with pytest.raises(AssemblyError, match="collide"):
         check_interference(with_a_gap_of(0.25))
+
+
+def test_pruning_finds_the_gap_that_measuring_every_pair_does(kit):
+    meetings = meetings_of(kit, sample_angles(kit.design))
+    free = [meeting for meeting in meetings if meeting.relation is Relation.FREE]
+    least = min(smallest_gap(first.outline, second.outline) for first, second, _ in free)
+    assert check_interference(kit).margin == least.mm
+
+
+@pytest.mark.parametrize("role", ["frame", "crank"])
+@pytest.mark.parametrize(("bore", "fits"), [(4.1, True), (4, True), (3.9, False)])
+def test_a_pin_may_touch_its_hole_but_not_cut_into_it(kit, role, bore, fits):
+    axes = frozenset({CRANK_AXIS})
+    ring = replace(block(8, 4), holes=(Prism(disc(bore), 0, 4),))
+    pin = Piece(block(4, 4), Body(role), 0, axes=axes)
+    pair = replace(kit, pieces=(Piece(ring, Body("frame"), 0, axes=axes), pin), fasteners=())
+    if fits:
+        assert check_interference(pair).margin > 0
+    else:
+        with pytest.raises(AssemblyError, match="collide"):
+            check_interference(pair)

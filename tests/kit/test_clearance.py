@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strandbeest.kit.plan.clearance import (
     HORIZON_MM,
+    Figure,
     Outline,
     leg_tracks,
     placed,
@@ -33,10 +34,10 @@ def rigid_tracks(design):
 def test_skipping_angles_never_misses_the_smallest_gap(
     rigid_tracks, one, other, start, length, width
 ):
-    first = Outline(bar(0, 40 + 0j, 8), rigid_tracks[one])
-    second = Outline(bar(start, start + length, width), rigid_tracks[other])
+    first = Outline(Figure(bar(0, 40 + 0j, 8)), rigid_tracks[one])
+    second = Outline(Figure(bar(start, start + length, width)), rigid_tracks[other])
     every = shapely.distance(
-        *(placed(o.shape, o.track.origin, o.track.direction) for o in (first, second))
+        *(placed(o.figure.shape, o.track.origin, o.track.direction) for o in (first, second))
     )
     assert max(0, smallest_gap(first, second).mm) == pytest.approx(
         np.minimum(every.min(), HORIZON_MM), abs=0.2

@@ -2,7 +2,7 @@
 
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
-from strandbeest.kit.checks.bed import check_bed
+from strandbeest.kit.checks.bed import check_bed, misfit_note
 from strandbeest.kit.checks.fasteners import check_nuts, check_screw_order
 from strandbeest.kit.checks.ground import check_ground
 from strandbeest.kit.checks.interference import check_interference
@@ -46,3 +46,20 @@ def check_kit(kit: Kit) -> list[Margin]:
         InputError: A check fails. The message names the parts concerned.
     """
     return [check(kit) for check in CHECKS]
+
+
+def require_possible(kit: Kit) -> list[str]:
+    """Run every check, but let a kit pass that only a larger printer could make.
+
+    Returns:
+        A note if a part does not fit the bed, and otherwise none.
+
+    Raises:
+        AssemblyError: Parts collide, more than the feet reach the ground, or the kit cannot be
+            screwed together.
+    """
+    for check in CHECKS:
+        if check is not check_bed:
+            check(kit)
+    note = misfit_note(kit)
+    return [note] if note else []

@@ -5,15 +5,16 @@ part's z lies along w, so a piece's place is a 2D pose in its body's frame and a
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from strandbeest_parts.family import Family
 from strandbeest_parts.outline import moved, xy
-from strandbeest_parts.part import Part
+from strandbeest_parts.part import Part, Prism
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic, built_in_plastic
@@ -22,6 +23,7 @@ from strandbeest.kit.axes import Axis, LegPin
 from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.order import MIDDLE, Stage
 from strandbeest.kit.plan.plan import Plan
+from strandbeest.linkage.solver import Motion
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,28 @@ class Fastener:
         return max(self.screw.stage, self.nut.stage)
 
 
+def describe(name: str, body: Body) -> str:
+    """Something on a body, for messages."""
+    if body.leg:
+        return f"{name} of {body.side} leg {body.leg}"
+    if body.side:
+        return f"{name} of the {body.side} {body.role}"
+    return f"{name} of the {body.role}"
+
+
+def body_poses(
+    design: Design, bodies: Iterable[Body], crank_angles: ArrayLike
+) -> dict[Body, tuple[Points, Points]]:
+    """As `Kit.pose`, for many bodies. Each leg is solved once."""
+
+    @cache
+    def motion(phase_deg: float, mirrored: bool) -> Motion:
+        angles = np.atleast_1d(crank_angles) + np.radians(phase_deg)
+        return design.motion(angles, mirrored)
+
+    return {body: motion(body.phase_deg, body.mirrored).pose(body.role) for body in bodies}
+
+
 @dataclass(frozen=True, eq=False)
 class Kit:
     """Every part of a walker, in its place, as `make_kit` returns it. Lengths are in mm."""
@@ -94,6 +118,11 @@ class Kit:
     def quantities(self) -> Counter[Part]:
         """How many copies there are of each part."""
         return Counter(piece.part for piece in self.pieces)
+
+    @cached_property
+    def sections(self) -> dict[Part, list[Prism]]:
+        """Each part as straight slabs, bottom to top."""
+        return {part: part.sections() for part in self.quantities}
 
     @cached_property
     def bodies(self) -> tuple[Body, ...]:
@@ -124,17 +153,11 @@ class Kit:
 
     def describe(self, piece: Piece) -> str:
         """For messages, such as: j of left leg 1."""
-        body = piece.body
-        if body.leg:
-            owner = f"{body.side} leg {body.leg}"
-        elif body.side:
-            owner = f"the {body.side} {body.role}"
-        else:
-            owner = f"the {body.role}"
+        name = piece.part.name
         match tuple(piece.axes):
             case (LegPin(pin=pin),):
-                return f"{piece.part.name} at pin {pin} of {owner}"
-        return f"{piece.part.name} of {owner}"
+                name += f" at pin {pin}"
+        return describe(name, piece.body)
 
     def plastic_of(self, part: Part) -> Plastic:
         """What a printed part is made of."""
@@ -150,8 +173,7 @@ class Kit:
 
     def pose(self, body: Body, crank_angles: ArrayLike) -> tuple[Points, Points]:
         """A body's origin and x direction when its side's crank is at these angles, in radians."""
-        angles = np.atleast_1d(crank_angles) + np.radians(body.phase_deg)
-        return self.design.motion(angles, body.mirrored).pose(body.role)
+        return body_poses(self.design, [body], crank_angles)[body]
 
     def transforms(
         self, left: float | None = None, right: float | None = None

@@ -1,18 +1,17 @@
 """Every nut is fully on its thread, and there is an order in which the screws can go in."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import shapely
 from strandbeest_parts.family import Family
 from strandbeest_parts.outline import xy
-from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.errors import AssemblyError
+from strandbeest.kit.bodies import Side
 from strandbeest.kit.checks.margin import Margin
-from strandbeest.kit.kit import Fastener, Kit, Piece
+from strandbeest.kit.kit import Fastener, Kit, Piece, body_poses
 from strandbeest.linkage.solver import whole_turn
 
 _ANGLES = whole_turn(72)
@@ -86,8 +85,11 @@ class _Access:
 
     def __init__(self, kit: Kit) -> None:
         self.kit = kit
-        self.poses = {body: kit.pose(body, _ANGLES) for body in kit.bodies}
-        self.sections = cache(Part.sections)
+        self.poses = body_poses(kit.design, kit.bodies, _ANGLES)
+        self.w_ranges = {piece: piece.w_range() for piece in kit.pieces}
+        self.by_leg: dict[tuple[Side | None, int], list[Piece]] = {}
+        for piece in kit.pieces:
+            self.by_leg.setdefault((piece.body.side, piece.body.leg), []).append(piece)
 
     def last_free(self, fasteners: list[Fastener], removed: set[Piece]) -> Fastener:
         """The last of them that can be reached."""
@@ -111,10 +113,10 @@ class _Access:
         is_free = np.ones(len(_ANGLES), bool)
         for piece in self._present(fastener, removed):
             for approach in approaches:
-                if approach.passes(piece.w_range()):
+                if approach.passes(self.w_ranges[piece]):
                     is_free &= self._distance(piece, axis, approach) >= approach.diameter / 2
-            if not is_free.any():
-                return piece
+                    if not is_free.any():
+                        return piece
         return None
 
     def _approaches(self, fastener: Fastener) -> list[_Approach]:
@@ -138,8 +140,7 @@ class _Access:
         """The other pieces that are in place when it is tightened."""
         body = fastener.screw.body
         if body.leg:
-            on_side = [piece for piece in self.kit.pieces if piece.body.side == body.side]
-            pieces = [piece for piece in on_side if piece.body.leg == body.leg]
+            pieces = self.by_leg[body.side, body.leg]
         else:
             stage = fastener.stage
             pieces = [piece for piece in self.kit.pieces if piece.stage <= stage]
@@ -155,7 +156,7 @@ class _Access:
             in_part = in_part.conjugate()
         points = shapely.points(xy(in_part))
         distance = np.full(len(axis), np.inf)
-        for section in self.sections(piece.part):
+        for section in self.kit.sections[piece.part]:
             if approach.passes(piece.w_range(section.bottom, section.top)):
                 distance = np.minimum(distance, shapely.distance(section.outline, points))
         return distance

@@ -1,15 +1,20 @@
 """Only feet may touch the ground."""
 
-import numpy as np
-import shapely
-from strandbeest_parts.family import Family
-from strandbeest_parts.outline import disc, vertices
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from strandbeest.arrays import Floats, Points
+import numpy as np
+from strandbeest_parts.family import Family
+from strandbeest_parts.outline import disc
+from strandbeest_parts.part import Part
+
+from strandbeest.arrays import Points
+from strandbeest.design.design import Design
 from strandbeest.errors import AssemblyError
-from strandbeest.kit.bodies import Side
+from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.checks.margin import Margin
-from strandbeest.kit.kit import Kit, Piece
+from strandbeest.kit.checks.rim import Rim
+from strandbeest.kit.kit import Kit, Piece, body_poses
 from strandbeest.kit.plan.clearance import at_crank_angle
 from strandbeest.linkage.solver import whole_turn
 
@@ -22,22 +27,51 @@ _LAST_RESORT_MM = 1e9
 """Added to a height so that any true support is lower."""
 
 
-def check_ground(kit: Kit) -> Margin:
-    """On flat ground, with one side resting on the two feet that lie either side of its crank."""
-    design = kit.design
-    angles = whole_turn(_ANGLE_COUNT)
-    feet, rims = _feet_and_rims(kit, angles)
-    point, level = _support(feet)
-    foot_radius = design.foot_radius_mm
-    heights = {}
-    for piece, rim in rims.items():
-        over_foot_centres = ((rim - point) / level).imag
-        heights[piece] = over_foot_centres.min(axis=0) + foot_radius
+class Carried(NamedTuple):
+    """Something on a body, in that body's frame."""
 
-    lowest = min(heights, key=lambda piece: heights[piece].min())
-    least_mm = float(heights[lowest].min())
-    when = at_crank_angle(angles[heights[lowest].argmin()])
-    where = f"{kit.describe(lowest)} {when}"
+    description: str
+    body: Body
+    rim: Rim
+    """Without its feet."""
+    feet: Points = np.empty(0, complex)
+    """Their centres."""
+
+
+def check_ground(kit: Kit) -> Margin:
+    pieces = [piece for piece in kit.pieces if _is_checked(piece)]
+    parts = {piece.part for piece in pieces}
+    in_part = {part: rim_and_feet(kit.design, part) for part in parts}
+    carried = []
+    for piece in pieces:
+        rim, feet = in_part[piece.part]
+        rim = rim.moved(to=piece.at, turn=piece.turn, mirrored=piece.flipped)
+        feet = feet.conjugate() if piece.flipped else feet
+        carried.append(Carried(kit.describe(piece), piece.body, rim, feet))
+    return ground_margin(kit.design, carried)
+
+
+def ground_margin(design: Design, carried: Sequence[Carried]) -> Margin:
+    """On flat ground, with one side resting on the two feet that lie either side of its crank."""
+    angles = whole_turn(_ANGLE_COUNT)
+    poses = body_poses(design, {each.body for each in carried}, angles)
+
+    def placed(points: Points, body: Body) -> Points:
+        origin, direction = poses[body]
+        return origin + direction * points[:, None]
+
+    feet = [placed(each.feet, each.body) for each in carried if len(each.feet)]
+    point, level = _support(np.vstack(feet))
+    rows = []
+    for each in carried:
+        centres = placed(each.rim.centres, each.body)
+        over_foot_centres = ((centres - point) / level).imag - each.rim.radii[:, None]
+        rows.append(over_foot_centres.min(axis=0, initial=np.inf))
+    heights = np.array(rows) + design.foot_radius_mm
+
+    lowest, angle_index = np.unravel_index(heights.argmin(), heights.shape)
+    least_mm = float(heights[lowest, angle_index])
+    where = f"{carried[lowest].description} {at_crank_angle(angles[int(angle_index)])}"
     if least_mm < _LEAST_MM:
         raise AssemblyError(
             f"Something other than a foot reaches the ground: {where}. "
@@ -48,28 +82,15 @@ def check_ground(kit: Kit) -> Margin:
     )
 
 
-def _feet_and_rims(kit: Kit, angles: Floats) -> tuple[Points, dict[Piece, Points]]:
-    """The feet's (foot, angle) centres, and each piece's (corner, angle) hull without its feet."""
-    design = kit.design
+def rim_and_feet(design: Design, part: Part) -> tuple[Rim, Points]:
+    """A part's rim without its feet, and their centres."""
+    soles = design.linkage.soles_on(part.name) if part.family is Family.LINK else []
+    feet = [part.frames[sole].at for sole in soles]
     foot_diameter = 2 * _FOOT_REGION * design.file.feet.radius
-    pieces = [piece for piece in kit.pieces if _is_checked(piece)]
-    bodies = {piece.body for piece in pieces}
-    poses = {body: kit.pose(body, angles) for body in bodies}
-    feet = []
-    rims = {}
-    for piece in pieces:
-        origin, direction = poses[piece.body]
-        shape = piece.part.footprint
-        if piece.part.family is Family.LINK:
-            for foot in design.linkage.soles_on(piece.body.role):
-                in_part = piece.part.frames[foot].at
-                in_body = in_part.conjugate() if piece.flipped else in_part
-                feet.append(origin + direction * in_body)
-                shape = shape.difference(disc(foot_diameter, in_part))
-        if not shape.is_empty:
-            hull = piece.in_body(shapely.convex_hull(shape))
-            rims[piece] = origin + direction * vertices(hull)[:, None]
-    return np.array(feet), rims
+    shape = part.footprint
+    for at in feet:
+        shape = shape.difference(disc(foot_diameter, at))
+    return Rim.of(shape), np.array(feet, complex)
 
 
 def _is_checked(piece: Piece) -> bool:

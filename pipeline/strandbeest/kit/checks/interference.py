@@ -4,92 +4,48 @@ They are compared on their 2D outlines, with room for the joints' play.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import shapely
-from strandbeest_parts.outline import moved
-from strandbeest_parts.part import Part
 
-from strandbeest.arrays import Floats
+from strandbeest.arrays import Floats, Points
 from strandbeest.errors import AssemblyError
-from strandbeest.kit.bodies import Side
 from strandbeest.kit.checks.margin import Margin
-from strandbeest.kit.kit import Kit, Piece
+from strandbeest.kit.checks.slabs import Meeting, Relation, meetings_of
+from strandbeest.kit.kit import Kit
 from strandbeest.kit.plan.clearance import (
+    BOUND_ERROR_MM,
     HORIZON_MM,
     SAFE_GAP_MM,
-    TOUCH_MM,
+    Figure,
     Gap,
     Outline,
-    Track,
     at_crank_angle,
     bigger_first,
-    leg_tracks,
     placed,
     relative_poses,
     sample_angles,
     smallest_gap,
 )
-from strandbeest.kit.plan.stack import Spacing
 
 _MATE_ANGLES = 24
 """How many crank angles are tried for two pieces on one pin."""
 _OFFSETS = 72
 """How many angles between the two cranks are tried."""
-_BOTH_SIDES = frozenset(Side)
-
-
-@dataclass(frozen=True, eq=False)
-class Slab:
-    """A slice of a piece with one outline.
-
-    Equal outlines that move alike are one object, and are compared once.
-    """
-
-    piece: Piece
-    outline: Outline
-    low: float
-    high: float
-
-
-def slabs_of(kit: Kit, angles: Floats) -> list[Slab]:
-    """Each side's outlines move with its own crank angle."""
-    sections = cache(Part.sections)
-
-    @cache
-    def tracks(phase_deg: float, mirrored: bool) -> dict[str, Track]:
-        return leg_tracks(kit.design, angles, phase_deg, mirrored)
-
-    @cache
-    def shared_outline(
-        shape: shapely.Geometry, at: complex, turn: complex, flipped: bool, track: Track
-    ) -> Outline:
-        return Outline(moved(shape, to=at, turn=turn, mirrored=flipped), track)
-
-    slabs = []
-    for piece in kit.pieces:
-        body = piece.body
-        track = tracks(body.phase_deg, body.mirrored)[body.role]
-        for section in sections(piece.part):
-            outline = shared_outline(
-                section.outline, at=piece.at, turn=piece.turn, flipped=piece.flipped, track=track
-            )
-            low, high = piece.w_range(section.bottom, section.top)
-            slabs.append(Slab(piece, outline, low=low, high=high))
-    return slabs
+_NO_GAP = Gap(mm=HORIZON_MM, angle_index=0)
 
 
 def check_interference(kit: Kit) -> Margin:
     angles = sample_angles(kit.design)
-    tightest = Gap(mm=HORIZON_MM, angle_index=0)
+    meetings = meetings_of(kit, angles)
+    tightest, index = min(_gaps(meetings), default=(_NO_GAP, 0))
     where = f"every gap is over {HORIZON_MM:g} mm"
-    for one, other, gap in _gaps(kit, angles):
-        if gap < tightest:
-            tightest = gap
-            when = at_crank_angle(angles[gap.angle_index])
-            where = f"{kit.describe(one)} and {kit.describe(other)} {when}"
+    if tightest < _NO_GAP:
+        one = kit.describe(meetings[index].first.piece)
+        other = kit.describe(meetings[index].second.piece)
+        where = f"{one} and {other} {at_crank_angle(angles[tightest.angle_index])}"
     if tightest.mm < SAFE_GAP_MM:
         if tightest.mm <= 0:
             how = "collide"
@@ -108,57 +64,92 @@ def check_interference(kit: Kit) -> Margin:
     )
 
 
-def _gaps(kit: Kit, angles: Floats) -> Iterator[tuple[Piece, Piece, Gap]]:
-    """Between the pieces of every two slabs that can come level with each other."""
-    overlap = cache(_overlap)
-    free_gap = cache(smallest_gap)
-    offset_gap = cache(_gap_at_any_offset)
-    axial_play = Spacing(kit.design).largest_float
-    for first, second, shared_mm in _neighbours(slabs_of(kit, angles), axial_play):
-        one = first.piece
-        other = second.piece
-        sides = {one.body.side, other.body.side}
-        if sides == _BOTH_SIDES:
-            yield one, other, offset_gap(first.outline, second.outline)
-        elif one.body == other.body or one.axes & other.axes:
-            # These cannot move together, or their play is the very contact between them:
-            # only overlap counts.
-            if shared_mm > TOUCH_MM:
-                gap = overlap(first.outline, second.outline)
-                if gap is not None:
-                    yield one, other, gap
-        else:
-            yield one, other, free_gap(first.outline, second.outline)
+def _gaps(meetings: list[Meeting]) -> Iterator[tuple[Gap, int]]:
+    """Every gap that may be the smallest, with the index of its meeting."""
+    cuts_into = cache(_cuts_into)
+    free = {}
+    for index, (first, second, relation) in enumerate(meetings):
+        pair = (first.outline, second.outline)
+        if relation is Relation.FREE:
+            free[index] = pair
+        elif relation is Relation.ACROSS:
+            yield _gap_at_any_offset(*pair), index
+        elif first.outline.track is second.outline.track:
+            big, small = bigger_first(*pair)
+            if cuts_into(big.figure, small.figure):
+                yield Gap(mm=0.0, angle_index=0), index
+        elif gap := _overlap(*pair):
+            yield gap, index
+    if free:
+        yield from _free_gaps(free)
 
 
-def _neighbours(slabs: list[Slab], axial_play: float) -> Iterator[tuple[Slab, Slab, float]]:
-    """Pairs that axial play can bring level, and the height that they share without it."""
-    slabs = sorted(slabs, key=lambda slab: slab.low)
-    for index, first in enumerate(slabs):
-        for second in slabs[index + 1 :]:
-            if second.low >= first.high + axial_play:
-                break
-            if first.piece is not second.piece:
-                shared_mm = min(first.high, second.high) - second.low
-                yield first, second, shared_mm
+def _free_gaps(pairs: dict[int, tuple[Outline, Outline]]) -> Iterator[tuple[Gap, int]]:
+    """The likeliest pairs go first, and each narrow gap rules out more of the others."""
+    bounds = _gap_bounds(list(pairs.values()))
+    horizon_mm = HORIZON_MM
+    for bound, index in sorted(zip(bounds.tolist(), pairs, strict=True)):
+        if bound >= horizon_mm:
+            return
+        gap = smallest_gap(*pairs[index], horizon_mm=horizon_mm)
+        horizon_mm = min(horizon_mm, gap.mm + BOUND_ERROR_MM)
+        yield gap, index
+
+
+def _gap_bounds(pairs: list[tuple[Outline, Outline]]) -> Floats:
+    """No gap is less than that between the circles round its outlines, widened by their play."""
+    numbers: dict[Outline, int] = {}
+    ends = [numbers.setdefault(outline, len(numbers)) for pair in pairs for outline in pair]
+    firsts, seconds = np.reshape(ends, (-1, 2)).T
+    centres = np.array([outline.centres for outline in numbers])
+    reaches = np.array([outline.radius + outline.stray for outline in numbers])
+
+    # Most pairs never come near: the boxes that their circles sweep are apart.
+    bounds = np.full(len(pairs), -np.inf)
+    for places in (centres.real, centres.imag):
+        lows = (places - reaches).min(axis=1)
+        highs = (places + reaches).max(axis=1)
+        apart = np.maximum(lows[firsts] - highs[seconds], lows[seconds] - highs[firsts])
+        bounds = np.maximum(bounds, apart)
+
+    near = bounds < HORIZON_MM
+    one = firsts[near]
+    other = seconds[near]
+    between = abs(centres[one] - centres[other]) - reaches[one] - reaches[other]
+    bounds[near] = between.min(axis=1)
+    return bounds
+
+
+def _cuts_into(big: Figure, small: Figure) -> bool:
+    """For two figures on one body. Faces that only touch do not count."""
+    if abs(big.centre - small.centre) >= big.radius + small.radius:
+        return False
+    return bool(big.shape.intersects(small.shape) and big.inside.intersects(small.shape))
 
 
 def _overlap(first: Outline, second: Outline) -> Gap | None:
-    """Where two outlines on one body or one pin first cut into each other."""
+    """Where two outlines on one pin first cut into each other."""
     count = len(first.centres)
-    move_as_one = first.track is second.track
-    stride = count if move_as_one else count // _MATE_ANGLES
-    at = np.arange(0, count, stride)
+    at = np.arange(0, count, count // _MATE_ANGLES)
     apart = abs(first.centres[at] - second.centres[at])
     at = at[apart < first.radius + second.radius]
     if not len(at):
         return None
     big, small = bigger_first(first, second)
     origins, directions = relative_poses(small.track, seen_from=big.track, at=at)
-    hits = shapely.intersects(big.inside, placed(small.shape, origins, directions))
+    if _stays_clear(big.figure, small.figure, origins + directions * small.figure.centre):
+        return None
+    hits = shapely.intersects(big.figure.inside, placed(small.figure.shape, origins, directions))
     if not hits.any():
         return None
     return Gap(mm=0.0, angle_index=int(at[hits.argmax()]))
+
+
+def _stays_clear(big: Figure, small: Figure, centres: Points) -> bool:
+    """Whether the circle round `small` misses `big` at all those centres, as in a hole."""
+    first = centres[0]
+    reach = small.radius + abs(centres - first).max()
+    return big.shape.distance(shapely.Point(first.real, first.imag)) > reach
 
 
 def _gap_at_any_offset(first: Outline, second: Outline) -> Gap:

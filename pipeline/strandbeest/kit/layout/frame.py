@@ -2,6 +2,7 @@
 
 from strandbeest_parts import crank, deck, hardware, motor, plate
 from strandbeest_parts.family import Family
+from strandbeest_parts.part import Part
 from strandbeest_parts.spacer import LOOSE_BORE_MM, tube
 
 from strandbeest.design.design import Design
@@ -43,7 +44,7 @@ def lay_middle(kit: Pieces, design: Design, plan: Plan, stations: Stations) -> d
 
     rod = hardware.rod(design.hardware, stations.rod_length)
     rods = {}
-    for axis, at in _rod_places(plan).items():
+    for axis, at in rod_places(plan).items():
         rods[axis] = kit.lay(rod, _BODY, out=-rod.height / 2, at=at, on=[axis])
     return rods
 
@@ -72,18 +73,33 @@ def lay_side_frame(
         _lay_nut(kit, spacing.design, stations, axis, rod)
 
 
-def _rod_places(plan: Plan) -> dict[Rod, complex]:
+def rod_places(plan: Plan) -> dict[Rod, complex]:
     places: dict[Rod, complex] = dict(plan.pivots.items())
     places[TieRod(is_front=False)] = complex(-deck.HALF_WIDTH, plan.tie_height)
     places[TieRod(is_front=True)] = complex(deck.HALF_WIDTH, plan.tie_height)
     return places
 
 
+def _labelled(places: dict[Rod, complex]) -> plate.Rods:
+    return tuple((axis.label, at) for axis, at in places.items())
+
+
+def motor_mount(design: Design, places: dict[Rod, complex]) -> Part:
+    return plate.motor_mount(
+        design.hardware,
+        _labelled(places),
+        motor_case(design),
+        motor_length=design.motor.length_mm,
+        shaft_diameter=design.motor.shaft_diameter_mm,
+    )
+
+
 def _lay_plates(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict[Rod, Piece]) -> None:
     design = spacing.design
     sizes = design.hardware
     case = motor_case(design)
-    places = tuple((axis.label, rod.at) for axis, rod in rods.items())
+    rod_at = {axis: rod.at for axis, rod in rods.items()}
+    places = _labelled(rod_at)
     through = [CRANK_AXIS, *rods]
     inside = stations.half_deck + plate.THICKNESS
 
@@ -92,13 +108,7 @@ def _lay_plates(kit: Pieces, spacing: Spacing, stations: Stations, rods: dict[Ro
     )
     motor_back = inside - plate.MOTOR_FACE - gearmotor.height
     kit.lay(gearmotor, _BODY, motor_back, on=[CRANK_AXIS])
-    mount = plate.motor_mount(
-        sizes,
-        places,
-        case,
-        motor_length=design.motor.length_mm,
-        shaft_diameter=design.motor.shaft_diameter_mm,
-    )
+    mount = motor_mount(design, rod_at)
     kit.lay(mount, _BODY, inside - mount.height, on=through)
 
     for station in stations.bearings:

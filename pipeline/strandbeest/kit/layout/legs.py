@@ -54,12 +54,12 @@ def lay_leg(
         _lay_screw(kit, spacing, station, axis, layers=from_head, head_inward=head_inward)
 
 
-def legs_at(linkage: Linkage, station: Station, bays_before: int) -> list[Body]:
-    """A body for each leg on a station's crank pin."""
-    first = bays_before * len(linkage.hands) + 1
+def legs_on_pin(linkage: Linkage, phase_deg: float, pins_before: int) -> list[Body]:
+    """A body for each leg on one of the left crank's pins."""
+    first = pins_before * len(linkage.hands) + 1
     role = next(iter(linkage.links))
     return [
-        Body(role, Side.LEFT, leg=number, phase_deg=station.phase_deg, mirrored=mirrored)
+        Body(role, Side.LEFT, leg=number, phase_deg=phase_deg, mirrored=mirrored)
         for number, mirrored in enumerate(linkage.hands, first)
     ]
 

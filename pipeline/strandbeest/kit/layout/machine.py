@@ -10,7 +10,7 @@ from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.kit import Fastener, Kit, Piece
 from strandbeest.kit.layout.crankshaft import lay_crankshaft
 from strandbeest.kit.layout.frame import lay_middle, lay_side_frame
-from strandbeest.kit.layout.legs import lay_leg, legs_at
+from strandbeest.kit.layout.legs import lay_leg, legs_on_pin
 from strandbeest.kit.layout.pieces import Pieces
 from strandbeest.kit.layout.shoes import shoes_for
 from strandbeest.kit.layout.stations import find_stations
@@ -21,7 +21,7 @@ from strandbeest.kit.plan.stack import Spacing
 
 def lay_out(design: Design, plan: Plan) -> Kit:
     spacing = Spacing(design)
-    links = {name: _link(design, plan, name) for name in plan.bars}
+    links = {name: link_part(design, plan, name) for name in plan.bars}
     stations = find_stations(design, spacing, plan)
     shoes = shoes_for(design, links)
 
@@ -29,7 +29,7 @@ def lay_out(design: Design, plan: Plan) -> Kit:
     rods = lay_middle(middle, design, plan, stations)
     left = Pieces()
     for bays_before, bay in enumerate(stations.bays):
-        for leg in legs_at(design.linkage, bay, bays_before):
+        for leg in legs_on_pin(design.linkage, bay.phase_deg, bays_before):
             lay_leg(left, spacing, plan, bay, leg, links=links, shoes=shoes)
     lay_crankshaft(left, spacing, stations)
     lay_side_frame(left, spacing, stations, rods)
@@ -40,7 +40,7 @@ def lay_out(design: Design, plan: Plan) -> Kit:
     return Kit(design=design, plan=plan, pieces=pieces, fasteners=fasteners)
 
 
-def _link(design: Design, plan: Plan, name: str) -> Part:
+def link_part(design: Design, plan: Plan, name: str) -> Part:
     pins = tuple(eyes(design, name, plan.pins[name]).items())
     return link(
         name, pins, plan.bars[name], width=design.link_width_mm, thickness=design.link_thickness_mm

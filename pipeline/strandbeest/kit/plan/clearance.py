@@ -32,6 +32,10 @@ _STRIDES = (24, 6, 1)
 """Coarse angles come first, since a wide gap at one rules out its neighbours."""
 _SIMPLIFY_MM = 0.03
 """How far a simplified outline may lie from the true one."""
+BOUND_ERROR_MM = 3 * _SIMPLIFY_MM
+"""A gap is measured on two grown outlines, so it may be nearly this far under a bound on it."""
+_PLACE_DECIMALS = 6
+"""Points that agree to this many decimals of a mm are the same."""
 _DISC_RADIUS_MM = 7
 _DISC_FILL = 0.8
 """An outline under that radius, whose hull fills this share of its circle, counts as a disc."""
@@ -85,33 +89,42 @@ class Track:
     def place(self, points: Points | complex) -> Points:
         return self.origin + self.direction * points
 
+    @cached_property
+    def most_turn(self) -> Floats:
+        """At each angle, the furthest that play can turn it, in radians."""
+        return abs(self.slack.turn).sum(axis=(1, 2))
+
+    def stray_at(self, point: complex) -> Floats:
+        """At each angle, the furthest that play can move one of its points."""
+        place = (round(point.real, _PLACE_DECIMALS), round(point.imag, _PLACE_DECIMALS))
+        if place not in self._strays:
+            self._strays[place] = self.slack.bound(self.place(point))
+        return self._strays[place]
+
+    @cached_property
+    def _strays(self) -> dict[tuple[float, float], Floats]:
+        """By place, since a screw, its washers and its nut all have one centre."""
+        return {}
+
 
 @dataclass(frozen=True, eq=False)
-class Outline:
-    """A shape in the frame of the body that carries it."""
+class Figure:
+    """A shape in the frame of the body that carries it. Every leg shares what is found of it."""
 
     shape: shapely.Geometry
-    track: Track
+
+    @cached_property
+    def corners(self) -> Points:
+        return vertices(self.shape)
 
     @cached_property
     def radius(self) -> float:
-        return float(abs(vertices(self.shape) - self.centre).max())
+        return float(abs(self.corners - self.centre).max())
 
     @cached_property
     def centre(self) -> complex:
         left, bottom, right, top = self.shape.bounds
         return complex(left + right, bottom + top) / 2
-
-    @cached_property
-    def centres(self) -> Points:
-        return self.track.place(self.centre)
-
-    @cached_property
-    def stray(self) -> Floats:
-        """At each angle, the furthest that play can move any of its points."""
-        slack = self.track.slack
-        most_turn = abs(slack.turn).sum(axis=(1, 2))
-        return slack.bound(self.centres) + self.radius * most_turn
 
     @cached_property
     def inside(self) -> shapely.Geometry:
@@ -140,6 +153,27 @@ class Outline:
         if self.radius >= _DISC_RADIUS_MM:
             return False
         return self.shape.convex_hull.area > _DISC_FILL * np.pi * self.radius**2
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A figure as it moves."""
+
+    figure: Figure
+    track: Track
+
+    @property
+    def radius(self) -> float:
+        return self.figure.radius
+
+    @cached_property
+    def centres(self) -> Points:
+        return self.track.place(self.figure.centre)
+
+    @cached_property
+    def stray(self) -> Floats:
+        """At each angle, the furthest that play can move any of its points."""
+        return self.track.stray_at(self.figure.centre) + self.radius * self.track.most_turn
 
 
 @dataclass(frozen=True, order=True)
@@ -212,22 +246,21 @@ def relative_poses(
     return origins, directions
 
 
-def smallest_gap(first: Outline, second: Outline) -> Gap:
-    """Over a whole turn, with every joint's play at its worst."""
+def smallest_gap(first: Outline, second: Outline, horizon_mm: float = HORIZON_MM) -> Gap:
+    """Over a whole turn, with every joint's play at its worst, and no more than the horizon."""
     big, small = bigger_first(first, second)
-    big_core, big_skin = big.core
-    small_core, small_skin = small.core
+    big_core, big_skin = big.figure.core
+    small_core, small_skin = small.figure.core
     origins, directions = relative_poses(small.track, seen_from=big.track)
     travel = _furthest_step(small, origins, directions)
     stray = big.stray + small.stray
     # A bound on the gap at each angle, which every measurement raises for its neighbours.
     at_least = abs(big.centres - small.centres) - big.radius - small.radius - stray
 
-    smallest = Gap(mm=HORIZON_MM, angle_index=0)
+    smallest = Gap(mm=horizon_mm, angle_index=0)
     count = len(origins)
     for stride in _STRIDES:
-        is_on_stride = np.arange(count) % stride == 0
-        at = np.flatnonzero((at_least < smallest.mm) & is_on_stride)
+        at = stride * np.flatnonzero(at_least[::stride] < smallest.mm)
         if not len(at):
             continue
         copies = placed(small_core, origins[at], directions[at])
@@ -237,22 +270,25 @@ def smallest_gap(first: Outline, second: Outline) -> Gap:
         across = ends[:, 1] - ends[:, 0]
         exact = abs(across) - big_skin - small_skin
 
-        toward = np.exp(1j * np.angle(across))
-        worst = exact - _closing(big.track, small.track, at, points=ends[:, 0], directions=toward)
-        found = Gap(mm=float(worst.min()), angle_index=int(at[worst.argmin()]))
-        smallest = min(smallest, found)
+        # Following the play costs most, and is needless where all of it could not matter.
+        if (exact - stray[at]).min() < smallest.mm + BOUND_ERROR_MM:
+            toward = np.exp(1j * np.angle(across))
+            closing = _closing(big.track, small.track, at, points=ends[:, 0], directions=toward)
+            worst = exact - closing
+            found = Gap(mm=float(worst.min()), angle_index=int(at[worst.argmin()]))
+            smallest = min(smallest, found)
 
-        for offset in range(1 - stride, stride):
-            near = (at + offset) % count
-            bound = exact - abs(offset) * travel - stray[near]
-            at_least[near] = np.maximum(at_least[near], bound)
+        offsets = np.arange(1 - stride, stride)[:, None]
+        near = (at + offsets) % count
+        bounds = exact - abs(offsets) * travel - stray[near]
+        np.maximum.at(at_least, near.ravel(), bounds.ravel())
         at_least[at] = np.inf
     return smallest
 
 
 def _furthest_step(outline: Outline, origins: Points, directions: Points) -> float:
     """No point of the outline moves further than this from one pose to the next."""
-    centres = origins + directions * outline.centre
+    centres = origins + directions * outline.figure.centre
     shift = abs(np.diff(centres)).max()
     turn = abs(np.diff(directions)).max()
     return shift + outline.radius * turn
