@@ -5,7 +5,17 @@ import sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for peers and product alike
 sys.path.append("tests")  # for the outside references that the tests use too
 
-GROUPS = ("commands", "build", "engines", "terrain", "sweeps", "deform", "designs", "release")
+GROUPS = (
+    "commands",
+    "build",
+    "checks",
+    "engines",
+    "terrain",
+    "sweeps",
+    "deform",
+    "designs",
+    "release",
+)
 
 for wanted in sys.argv[1:] or GROUPS:
     group, _, name = wanted.partition(".")
