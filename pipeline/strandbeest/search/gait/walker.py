@@ -8,7 +8,7 @@ from strandbeest.design.load import change_design
 from strandbeest.design.write import identity
 from strandbeest.errors import Argument, InputError, StrandbeestError
 from strandbeest.files.fingerprint import fingerprint
-from strandbeest.kit.assemble import check_kit, make_kit
+from strandbeest.kit.assemble import make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
 from strandbeest.results import AnyPath
@@ -17,9 +17,12 @@ from strandbeest.search.gait.filters import LEAST_STRAIGHTNESS, AtLeast, Filters
 from strandbeest.search.gait.result import Headline, WalkerGait
 from strandbeest.search.gait.search import Gait, NoGaitError, Parameter, Search, starting_gait
 from strandbeest.search.islands import Rounds, resumable
-from strandbeest.sim.measure import is_upright
-from strandbeest.sim.run import run
-from strandbeest.sim.simulate import crank_speeds, simulate, start_engine
+from strandbeest.sim.measure import is_upright, stall_note
+from strandbeest.sim.engines.choose import engine_named
+from strandbeest.robot.walker.walker import bare_robot
+from strandbeest.sim.run import run_at
+from strandbeest.sim.model import Model, crank_speeds
+from strandbeest.sim.simulate import simulate
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.units import S_PER_MINUTE
 
@@ -49,7 +52,7 @@ class Walker:
     @property
     def parameters(self) -> dict[str, Parameter]:
         design = self.design
-        free_rpm = design.motor.free_rpm
+        free_rpm = design.free_rpm
         rpm = Parameter(
             lowest=min(design.rpm, _SLOWEST_SHARE * free_rpm),
             start=design.rpm,
@@ -78,18 +81,25 @@ class Walker:
         }
         return change_design(self.design, changes)
 
-    def move(self, gait: Gait, engine: str = "reduced") -> Motion:
+    def move(self, gait: Gait, in_mujoco: bool = False) -> Motion:
+        """A trial in the reduced engine leaves the kit's checks to the run that confirms it."""
         design = self.with_gait(gait)
         speeds = crank_speeds(design)
         period_s = S_PER_MINUTE / design.rpm
         seconds = CYCLES * period_s + _OVERRUN_S
-        with start_engine(engine, design, self.terrain) as started:
-            rollout = run(started, lambda _: speeds, seconds=seconds, control_s=1)
+        if in_mujoco:
+            engine = Model.of(design, "mujoco").start(self.terrain)
+        else:
+            engine = engine_named("reduced")(bare_robot(make_kit(design)), self.terrain)
+        rollout = run_at(engine, speeds, seconds)
         within = f"Within the {CYCLES} crank turns that a gait is judged on, the walker"
         if rollout.left_map:
             raise InputError(f"{within} leaves the map: raise ", Argument("size_mm"), ".")
         if not is_upright(rollout):
             raise InputError(f"{within} falls over.")
+        stalled = stall_note(rollout, speeds)
+        if stalled:
+            raise InputError(stalled)
         return Motion(rollout, period_s)
 
 
@@ -163,7 +173,7 @@ def _searched(
 ) -> WalkerGait:
     progress("Measuring the design's own gait", 0)
     own_gait = starting_gait(walker)
-    own_motion = walker.move(own_gait, engine="mujoco")
+    own_motion = walker.move(own_gait, in_mujoco=True)
     own = _Measured(own_gait, gait_figures(own_motion))
     filters = _filters(own.figures)
     search = Search(mover=walker, filters=filters, spread=_SPREAD, fastest=fastest)
@@ -186,6 +196,7 @@ def _searched(
         parameters=_as_written(best.gait),
         improved=improved,
         start=Headline.of(own.figures),
+        notes=walk.figures.notes,
         design=design,
         files={"viewer.html": viewer_html(walk, design, progress)},
     )
@@ -208,8 +219,7 @@ def _confirmed(
     for gait in gaits:
         try:
             design = walker.with_gait(gait)
-            check_kit(make_kit(design))
-            figures = search.figures(walker.move(gait, engine="mujoco"))
+            figures = search.figures(walker.move(gait, in_mujoco=True))
             walk = simulate(design, terrain=walker.terrain).figures
         except StrandbeestError:
             continue
