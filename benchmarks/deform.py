@@ -8,8 +8,8 @@ from pathlib import Path
 import strandbeest
 from calculix import solve_in_calculix
 from strandbeest.deform.links.link import PrintedLink
-from strandbeest.deform.stress import loads
 from strandbeest.deform.stress.margins import PrintedLeg
+from strandbeest.strength import loads
 
 from benchmarks.timing import table
 

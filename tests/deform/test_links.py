@@ -6,12 +6,13 @@ from browser import changed_share, opened, picture
 from calculix import solve_in_calculix
 from helpers import changed, cli, cli_json
 from strandbeest import make_kit, simulate, stress
-from strandbeest.deform.links.buckling import Shapes, leg_factor, link_factor
-from strandbeest.deform.links.leg import Leg
+from strandbeest.deform.links.buckling import shapes_of
 from strandbeest.deform.links.link import PrintedLink
-from strandbeest.deform.stress import loads
 from strandbeest.fem import laws
 from strandbeest.linkage.solver import whole_turn
+from strandbeest.strength import loads
+from strandbeest.strength.buckling import leg_factor, link_factor
+from strandbeest.strength.leg import Leg
 
 LENGTH = 39.4
 PULL = np.array([[[-10.0, 0, 0, 0, 0, 0], [10, 0, 0, 0, 0, 0]]])
@@ -52,12 +53,12 @@ def test_a_solid_bar_stretches_bends_and_buckles_as_a_beam(bar):
     assert bar.envelope(PULL)[0][middle] == pytest.approx(10 / 24, rel=0.02)
     assert bar.envelope(BEND)[0][middle] == pytest.approx(10 / (8 * 9 / 6), rel=0.03)
     euler = np.pi**2 * 2300 * 18 / LENGTH**2
-    assert 10 * link_factor(Shapes.of(bar), -PULL) == pytest.approx(euler, rel=0.06)
+    assert 10 * link_factor(shapes_of(bar), -PULL) == pytest.approx(euler, rel=0.06)
     clamped_at_one_end = np.eye(12)[:, :6]
-    assert 10 * leg_factor([Shapes.of(bar)], -PULL[0], clamped_at_one_end) == pytest.approx(
+    assert 10 * leg_factor([shapes_of(bar)], -PULL[0], clamped_at_one_end) == pytest.approx(
         euler / 4, rel=0.12
     )
-    assert link_factor(Shapes.of(bar), PULL) > 1000
+    assert link_factor(shapes_of(bar), PULL) > 1000
 
 
 def test_a_sparse_core_softens_a_link_as_its_section_says(bar, kit):
@@ -120,7 +121,7 @@ def test_a_real_link_agrees_with_calculix(kit, tmp_path):
     shares = link.shares(loads.stalled(kit, leg)[114:115, leg.on("k")])[0]
     theirs, stresses = solve_in_calculix(link, link.unit_loads @ shares[:, None], tmp_path)
     ours = link.responses[0] @ shares
-    assert abs(link.without_rigid_motion(theirs[:, 0]) - ours).max() < 0.001 * abs(ours).max()
+    assert abs(link.body.without_rigid_motion(theirs[:, 0]) - ours).max() < 0.001 * abs(ours).max()
     ours = laws.small_strain_stress(link.material, link.elements.gradient(ours.reshape(-1, 3)))[
         link.firmness == 1
     ]

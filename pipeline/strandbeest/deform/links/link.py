@@ -22,6 +22,7 @@ from strandbeest.fem.elements import Elements
 from strandbeest.fem.material import Material
 from strandbeest.fem.mesh import TetMesh
 from strandbeest.fem.solvers import Factor
+from strandbeest.strength.rigid import FreeBody, rigid_motions
 
 _CASES_AT_ONCE = 180
 """Limits the memory that an envelope takes."""
@@ -124,7 +125,7 @@ class PrintedLink:
         distances_squared = (arms[..., :2] ** 2).sum(axis=2)
         nearness = np.maximum(1 - distances_squared / reach**2, 0) ** 2
         shares = nearness * self.firmness[:, None]
-        loads = self._loads_of(_rigid_motions(arms) * shares[..., None, None])
+        loads = self._loads_of(rigid_motions(arms) * shares[..., None, None])
         resultants = self._rigid_motions_about(place).T @ loads
         return loads @ np.linalg.inv(resultants)
 
@@ -132,10 +133,10 @@ class PrintedLink:
     def unit_loads(self) -> Floats:
         """(unknown, load): the wrenches, and then each bore's patterns of pressure."""
         pressures = [bore.unit_loads() for bore in self._bores.values()]
-        return self.balanced(np.hstack([self.wrench_loads, *pressures]))
+        return self.body.balanced(np.hstack([self.wrench_loads, *pressures]))
 
     def _rigid_motions_about(self, place: Floats) -> Floats:
-        return _rigid_motions(self.mesh.points - place).reshape(-1, 6)
+        return rigid_motions(self.mesh.points - place).reshape(-1, 6)
 
     @cached_property
     def rigid_motions(self) -> Floats:
@@ -143,22 +144,10 @@ class PrintedLink:
         return self._rigid_motions_about(self.pins[0])
 
     @cached_property
-    def _momenta(self) -> Floats:
-        """(unknown, 6): the inertia against each of the `rigid_motions`."""
-        motions = _rigid_motions(self._samples - self.pins[0])
-        return self._loads_of(motions * self.firmness[:, None, None, None])
-
-    def balanced(self, loads: Floats) -> Floats:
-        """With the link's inertia taking up whatever they add up to."""
-        inertia = self.rigid_motions.T @ self._momenta
-        resultants = self.rigid_motions.T @ loads
-        accelerations = np.linalg.solve(inertia, resultants)
-        return loads - self._momenta @ accelerations
-
-    def without_rigid_motion(self, moved: Floats) -> Floats:
-        inertia = self._momenta.T @ self.rigid_motions
-        amounts = np.linalg.solve(inertia, self._momenta.T @ moved)
-        return moved - self.rigid_motions @ amounts
+    def body(self) -> FreeBody:
+        motions = rigid_motions(self._samples - self.pins[0])
+        momenta = self._loads_of(motions * self.firmness[:, None, None, None])
+        return FreeBody(motions=self.rigid_motions, momenta=momenta)
 
     def _waves(self) -> Floats:
         """(unknown, load): squares and cubes of x and y, out of the link's plane and across it."""
@@ -172,7 +161,7 @@ class PrintedLink:
                 densities.append(wave[..., None] * (0, 0, 1))
         for wave in (x**2, x**3):
             densities.append(wave[..., None] * (0, 1, 0))
-        return self.balanced(self._loads_of(np.stack(densities, axis=-1)))
+        return self.body.balanced(self._loads_of(np.stack(densities, axis=-1)))
 
     def _springs(self) -> sparse.csr_array:
         """Balanced loads need no support, so a spring on six far-flung unknowns carries nothing."""
@@ -185,7 +174,7 @@ class PrintedLink:
     def responses(self) -> Responses:
         loads = np.hstack([self.unit_loads, self._waves()])
         moved = Factor(self.stiffness + self._springs()).solve(loads)
-        bent = self.without_rigid_motion(moved)
+        bent = self.body.without_rigid_motion(moved)
         count = self.unit_loads.shape[1]
         return Responses(to_unit_loads=bent[:, :count], to_waves=bent[:, count:])
 
@@ -266,10 +255,3 @@ def _by_component(values: Floats) -> Floats:
 def _sum_of_squares(values: Floats) -> Floats:
     """From (field, vertex, case) to (vertex, case)."""
     return np.einsum("kvc,kvc->vc", values, values)
-
-
-def _rigid_motions(arms: Floats) -> Floats:
-    """From (..., 3) to (..., 3, 6): how each point moves under three shifts and three turns."""
-    turns = np.cross(np.eye(3), arms[..., None, :]).swapaxes(-1, -2)
-    shifts = np.broadcast_to(np.eye(3), turns.shape)
-    return np.concatenate([shifts, turns], axis=-1)

@@ -7,26 +7,17 @@ from strandbeest_parts.family import Family
 from strandbeest_parts.part import Part
 
 from strandbeest.arrays import Floats
-from strandbeest.deform.links.buckling import Shapes, leg_factor, link_factor
-from strandbeest.deform.links.leg import Leg
+from strandbeest.deform.links.buckling import shapes_of
 from strandbeest.deform.links.link import PrintedLink
 from strandbeest.deform.stress.result import LinkFigures
 from strandbeest.design.design import Design
 from strandbeest.errors import Argument, CheckError, InputError
 from strandbeest.kit.kit import Kit
-from strandbeest.kit.plan.stack import Spacing
-from strandbeest.linkage.solver import whole_turn
 from strandbeest.progress import Progress, silent
+from strandbeest.strength import limits
+from strandbeest.strength.buckling import Shapes, least_leg_factor, link_factor
+from strandbeest.strength.leg import ANGLES, Leg
 
-ANGLES = 360
-"""Of the crank, in a turn."""
-WANTED_MARGIN = 2.0
-"""On strength and on buckling, for a safe payload.
-
-Nearer to buckling, a linear model also understates the bending.
-"""
-MOST_BEND = 0.05
-"""Of a link's length."""
 _BUCKLING_CASES = 60
 """About so many, evenly spread, are tried on the whole leg, besides the hardest."""
 _HARDEST_CASES = 8
@@ -46,7 +37,7 @@ class Loading:
     def is_safe(self) -> bool:
         if self.faults:
             return False
-        return all(link.safety_factor >= WANTED_MARGIN for link in self.links.values())
+        return all(link.safety_factor >= limits.WANTED_MARGIN for link in self.links.values())
 
 
 class PrintedLeg:
@@ -60,18 +51,12 @@ class PrintedLeg:
         for done, part in enumerate(parts):
             progress("Solving each link for unit loads", done / len(design.linkage.links))
             self._add_link(part, design, fineness)
-        spacing = Spacing(design)
-        layers = kit.plan.layering.layers
-        self.statics = Leg(
-            motion=design.motion(whole_turn(ANGLES)),
-            heights={name: spacing.bottom(layer) for name, layer in layers.items()},
-            flexibilities={name: link.flexibility for name, link in self.links.items()},
-        )
+        self.statics = Leg.of(kit, {name: link.flexibility for name, link in self.links.items()})
 
     def _add_link(self, part: Part, design: Design, fineness: float) -> None:
         try:
             link = PrintedLink.meshed(part, design, fineness)
-            self._shapes[part.name] = Shapes.of(link)
+            self._shapes[part.name] = shapes_of(link)
         except InputError:
             raise CheckError(
                 f"Link {part.name} could not be meshed. Try a slightly different ",
@@ -84,7 +69,7 @@ class PrintedLeg:
         self, wrenches: Floats, feet_held: bool = False, only_hardest: bool = False
     ) -> Loading:
         """`only_hardest` is quicker: it tries the cases with the most force or moment on a pin."""
-        hardest = _hardest(wrenches)
+        hardest = limits.hardest_cases(wrenches, count=_HARDEST_CASES)
         count = len(wrenches)
         buckling_cases = set(hardest.tolist())
         if only_hardest:
@@ -109,42 +94,15 @@ class PrintedLeg:
                 buckling_factor=link_factor(self._shapes[name], own),
                 worst_angle_deg=float((worst_case % ANGLES) * 360 / ANGLES),
             )
-            faults += _link_faults(link, figures[name])
+            faults += limits.link_faults(
+                name,
+                strength_mpa=link.material.strength_mpa,
+                safety_factor=figures[name].safety_factor,
+                bend=limits.bend_share(link.part, envelope.deflection_mm),
+                buckling_factor=figures[name].buckling_factor,
+            )
 
-        factor = min(self._buckling(wrenches, case, feet_held=feet_held) for case in buckling_cases)
-        if factor < WANTED_MARGIN:
-            faults.append(f"The whole leg folds sideways at {factor:.2f} times this load.")
+        shapes = list(self._shapes.values())
+        factor = least_leg_factor(self.statics, shapes, wrenches, buckling_cases, feet_held)
+        faults += limits.leg_faults(factor)
         return Loading(links=figures, maps=maps, leg_buckling_factor=factor, faults=faults)
-
-    def _buckling(self, wrenches: Floats, case: int, *, feet_held: bool) -> float:
-        leg = self.statics
-        held_feet = leg.motion.linkage.soles if feet_held else ()
-        along_z = [6 * leg.foot_place(foot) + 2 for foot in held_feet]
-        from_ground = np.eye(6 * len(leg.places))[:, along_z]
-        from_joints = leg.joint_wrenches[case % ANGLES]
-        return leg_factor(
-            links=list(self._shapes.values()),
-            wrenches=wrenches[case],
-            supports=np.hstack([from_joints, from_ground]),
-        )
-
-
-def _link_faults(link: PrintedLink, figures: LinkFigures) -> list[str]:
-    name = link.part.name
-    strength = link.material.strength_mpa
-    length = np.ptp(link.mesh.points, axis=0).max()
-    faults = []
-    if figures.max_stress_mpa > strength:
-        faults.append(f"Link {name} passes its strength of {strength:g} MPa.")
-    if figures.max_deflection_mm > MOST_BEND * length:
-        faults.append(f"Link {name} bends by over {MOST_BEND:.0%} of its length.")
-    if figures.buckling_factor < WANTED_MARGIN:
-        faults.append(f"Link {name} is near buckling, or past it.")
-    return faults
-
-
-def _hardest(wrenches: Floats) -> np.ndarray:
-    forces_and_moments = wrenches.reshape(len(wrenches), -1, 3)
-    sizes = np.linalg.norm(forces_and_moments, axis=2)
-    largest_first = np.argsort(-sizes, axis=0)
-    return np.unique(largest_first[:_HARDEST_CASES])

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from strandbeest.deform.stress import loads
 from strandbeest.deform.stress.margins import Loading, PrintedLeg
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
@@ -10,6 +9,7 @@ from strandbeest.errors import StrandbeestError
 from strandbeest.kit.kit import Kit
 from strandbeest.sim.climb import largest
 from strandbeest.sim.simulate import Simulation, simulate
+from strandbeest.strength import loads
 from strandbeest.units import S_PER_MINUTE
 from strandbeest.verdict.outcome import SLOWEST_SHARE
 

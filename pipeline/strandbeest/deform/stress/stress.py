@@ -6,9 +6,8 @@ import numpy as np
 
 from strandbeest.arguments import checked_types
 from strandbeest.arrays import Floats
-from strandbeest.deform.links.leg import Leg
-from strandbeest.deform.stress import loads, payload
-from strandbeest.deform.stress.margins import ANGLES, Loading, PrintedLeg
+from strandbeest.deform.stress import payload
+from strandbeest.deform.stress.margins import Loading, PrintedLeg
 from strandbeest.deform.stress.page import stress_html
 from strandbeest.deform.stress.result import LegFigures, LinkStress, Stress
 from strandbeest.design.design import Design
@@ -17,6 +16,8 @@ from strandbeest.kit.assemble import make_kit
 from strandbeest.kit.kit import Kit
 from strandbeest.progress import Progress, silent
 from strandbeest.results import AnyPath
+from strandbeest.strength import loads
+from strandbeest.strength.leg import ANGLES, Leg
 
 _LEAST_FINENESS = 0.5
 _MOST_FINENESS = 2

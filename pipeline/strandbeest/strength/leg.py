@@ -12,8 +12,13 @@ import numpy as np
 from scipy import linalg
 
 from strandbeest.arrays import Floats
-from strandbeest.linkage.solver import Motion
+from strandbeest.kit.kit import Kit
+from strandbeest.kit.plan.stack import Spacing
+from strandbeest.linkage.solver import Motion, whole_turn
+from strandbeest.strength.rigid import into_axes, shift
 
+ANGLES = 360
+"""Of the crank, in a turn."""
 _IN_PLANE = np.array([1, 1, 0, 0, 0, 1])
 """Of a wrench: the forces along x and y, and the moment about z."""
 _TRANSMITTED = 5
@@ -28,6 +33,16 @@ class Leg:
     heights: dict[str, float]
     """Of each link's mid-plane, along the pins."""
     flexibilities: dict[str, Floats]
+
+    @classmethod
+    def of(cls, kit: Kit, flexibilities: dict[str, Floats]) -> "Leg":
+        spacing = Spacing(kit.design)
+        layers = kit.plan.layering.layers
+        return cls(
+            motion=kit.design.motion(whole_turn(ANGLES)),
+            heights={name: spacing.bottom(layer) for name, layer in layers.items()},
+            flexibilities=flexibilities,
+        )
 
     @cached_property
     def places(self) -> list[tuple[str, str]]:
@@ -57,10 +72,13 @@ class Leg:
 
     def in_links(self, wrenches: Floats) -> Floats:
         """From the leg's axes."""
-        return np.einsum("apji,apj->api", self._turns, wrenches)
+        vectors = wrenches.reshape(*wrenches.shape[:-1], 2, 3)
+        turned = (vectors[..., 0] + 1j * vectors[..., 1]) / self.directions[..., None]
+        in_links = np.stack([turned.real, turned.imag, vectors[..., 2]], axis=-1)
+        return in_links.reshape(wrenches.shape)
 
     def carried(self, applied: Floats, measured: Floats | None = None) -> Floats:
-        """`applied`, and the joints' wrenches that balance it.
+        """`applied`, and the joints' wrenches that balance it. It may hold several turns in a row.
 
         Pin forces `measured` in a walk are kept in the plane. Each link's inertia takes up what
         they leave over.
@@ -69,8 +87,9 @@ class Leg:
         if measured is not None:
             left_over = (applied + measured) * _IN_PLANE
             loads = applied - left_over
-        reactions = self._reactions @ loads.reshape(len(applied), -1, 1)
-        return applied + reactions.reshape(applied.shape)
+        by_turn = loads.reshape(-1, len(self.motion.angles), 6 * len(self.places))
+        reactions = self._reactions(by_turn.transpose(1, 2, 0))
+        return applied + reactions.transpose(2, 0, 1).reshape(applied.shape)
 
     def work(self, wrenches: Floats, other: Floats) -> Floats:
         """That one set of wrenches does through the bending that the other causes."""
@@ -81,83 +100,54 @@ class Leg:
     @cached_property
     def joint_wrenches(self) -> Floats:
         """(angle, 6 × place, k): a basis of all that the joints can transmit."""
-        link_from_leg = self._turns.swapaxes(2, 3)
         columns = []
         for link, pin in self.places:
             first = self.motion.linkage.bodies_with(pin)[0]
             if first != link:
-                columns.append(link_from_leg @ self._across_joint(pin, link=link, other=first))
+                columns.append(self._across_joint(pin, link=link, other=first))
         basis = np.concatenate(columns, axis=3)
         return basis.reshape(len(basis), 6 * len(self.places), -1)
 
     def _across_joint(self, pin: str, *, link: str, other: str) -> Floats:
-        """(angle, place, 6, 5) in the leg's axes: unit wrenches on `link`, and their reactions."""
-        shape = (len(self.motion.angles), len(self.places), 6, _TRANSMITTED)
-        wrenches = np.zeros(shape)
-        wrenches[:, self.places.index((link, pin))] = np.eye(6, _TRANSMITTED)
+        """(angle, place, 6, 5): unit wrenches on `link` in the leg's axes, and their reactions."""
+        in_leg = {link: np.eye(6)}
         if other in self.motion.linkage.links:
             rise = self.heights[link] - self.heights[other]
-            reactions = -_shift(np.array([0, 0, rise]))
-            wrenches[:, self.places.index((other, pin))] = reactions[:, :_TRANSMITTED]
+            in_leg[other] = -shift(np.array([0, 0, rise]))
+        wrenches = np.zeros((len(self.motion.angles), len(self.places), 6, _TRANSMITTED))
+        for name, units in in_leg.items():
+            place = self.places.index((name, pin))
+            wrenches[:, place] = into_axes(self.directions[:, place]) @ units[:, :_TRANSMITTED]
         return wrenches
-
-    @cached_property
-    def _turns(self) -> Floats:
-        """(angle, place, 6, 6): leg from link."""
-        cos = self.directions.real[..., None, None]
-        sin = self.directions.imag[..., None, None]
-        flat = _on_force_and_moment(np.diag([1.0, 1, 0]))
-        across = _on_force_and_moment(np.cross(np.eye(3), (0, 0, 1)))
-        axial = _on_force_and_moment(np.diag([0, 0, 1.0]))
-        return cos * flat + sin * across + axial
 
     @cached_property
     def _flexibility(self) -> Floats:
         return linalg.block_diag(*self.flexibilities.values())
 
+    @cached_property
     def _totals(self) -> Floats:
         """(6 × link, 6 × place): from the wrenches at its pins to the sum on each link."""
         blocks = []
         for link in self.motion.linkage.links:
             pins = self.motion.shape(link).values()
             arms = [np.array([at.real, at.imag, 0]) for at in pins]
-            blocks.append(np.hstack([_shift(arm) for arm in arms]))
+            blocks.append(np.hstack([shift(arm) for arm in arms]))
         return linalg.block_diag(*blocks)
 
-    @cached_property
-    def _reactions(self) -> Floats:
-        """From applied wrenches to the joints', which balance each link with the least energy."""
+    def _reactions(self, loads: Floats) -> Floats:
+        """From (angle, 6 × place, turn) to the joints' wrenches, which store the least energy."""
         joints = self.joint_wrenches
         angle_count, _, joint_count = joints.shape
-        totals = self._totals()
-        balance = totals @ joints
+        balance = self._totals @ joints
         bending = joints.swapaxes(1, 2) @ self._flexibility
-        nothing = np.zeros((angle_count, len(totals), len(totals)))
+        nothing = np.zeros((angle_count, len(self._totals), len(self._totals)))
         equations = np.block(
             [
                 [bending @ joints, balance.swapaxes(1, 2)],
                 [balance, nothing],
             ]
         )
-        totals_by_angle = np.broadcast_to(totals, (angle_count, *totals.shape))
-        wanted = np.concatenate([bending, totals_by_angle], axis=1)
+        wanted = np.concatenate([bending @ loads, self._totals @ loads], axis=1)
         solution = np.linalg.solve(equations, wanted)
         # The rows after the joints' are Lagrange multipliers.
         return -joints @ solution[:, :joint_count]
-
-
-def _on_force_and_moment(matrix: Floats) -> Floats:
-    """From 3 × 3 to 6 × 6."""
-    return np.kron(np.eye(2), matrix)
-
-
-def _shift(arm: Floats) -> Floats:
-    """From a wrench at the end of `arm` to the same at its start."""
-    same = np.eye(3)
-    moment_of_force = np.cross(same, arm)
-    return np.block(
-        [
-            [same, np.zeros((3, 3))],
-            [moment_of_force, same],
-        ]
-    )

@@ -3,10 +3,11 @@
 Cases run through the leg's angles, again and again.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from strandbeest.arrays import Floats
-from strandbeest.deform.links.leg import Leg
 from strandbeest.errors import CheckError
 from strandbeest.kit.bodies import Body, Side
 from strandbeest.kit.kit import Kit
@@ -14,6 +15,7 @@ from strandbeest.robot.walker.walker import foot_name
 from strandbeest.sim.forces import pin_forces
 from strandbeest.sim.measure import is_upright, smoothed
 from strandbeest.sim.rollout import Rollout
+from strandbeest.strength.leg import Leg
 from strandbeest.units import MM_PER_M
 
 _SLOWEST_SHARE = 0.1
@@ -22,8 +24,20 @@ _LEAST_TURNED_RAD = 3 * np.pi
 """A motor that turns less in the walk counts as stalled."""
 
 
+class Measured(NamedTuple):
+    """What an engine found, over every leg's last whole turn."""
+
+    from_ground: Floats
+    from_pins: Floats
+
+
 def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
     """Every leg's last whole turn."""
+    walk = measured(kit, leg, rollout)
+    return leg.carried(applied=walk.from_ground, measured=walk.from_pins)
+
+
+def measured(kit: Kit, leg: Leg, rollout: Rollout) -> Measured:
     turned_rad = rollout.samples.motor_angle[-1].min()
     if not is_upright(rollout) or turned_rad < _LEAST_TURNED_RAD:
         raise CheckError(
@@ -33,14 +47,14 @@ def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
     on_pins = {name: _in_machine(rollout, forces) for name, forces in pin_forces(rollout).items()}
     straight_down = np.tile([0, 0, -kit.design.foot_radius_mm], (len(rollout.time), 1))
     to_ground = _in_machine(rollout, straight_down)
-    turns = []
+    from_ground = []
+    from_pins = []
     for body in kit.legs:
         ground = _ground_wrenches(kit, leg, rollout, body, to_ground)
         pins = _pin_wrenches(kit, leg, rollout, body, on_pins)
-        applied = _over_a_turn(kit, leg, rollout, body, ground)
-        measured = _over_a_turn(kit, leg, rollout, body, pins)
-        turns.append(leg.carried(applied=applied, measured=measured))
-    return np.concatenate(turns)
+        from_ground.append(_over_a_turn(kit, leg, rollout, body, ground))
+        from_pins.append(_over_a_turn(kit, leg, rollout, body, pins))
+    return Measured(from_ground=np.concatenate(from_ground), from_pins=np.concatenate(from_pins))
 
 
 def _in_machine(rollout: Rollout, vectors: Floats) -> Floats:
@@ -88,11 +102,12 @@ def _over_a_turn(kit: Kit, leg: Leg, rollout: Rollout, body: Body, wrenches: Flo
         angles = np.pi - angles
 
     flipped = wrenches[in_last_turn] * _flips(body)
-    resampled = []
-    for column in flipped.reshape(len(angles), -1).T:
-        resampled.append(np.interp(leg.motion.angles, angles, column, period=2 * np.pi))
-    in_leg = np.transpose(resampled).reshape(-1, len(leg.places), 6)
-    return leg.in_links(in_leg)
+    columns = flipped.reshape(len(angles), -1)
+    resampled = np.zeros((len(leg.motion.angles), columns.shape[1]))
+    for used in np.flatnonzero(columns.any(axis=0)):
+        values = columns[:, used]
+        resampled[:, used] = np.interp(leg.motion.angles, angles, values, period=2 * np.pi)
+    return leg.in_links(resampled.reshape(-1, len(leg.places), 6))
 
 
 def _flips(body: Body) -> Floats:
