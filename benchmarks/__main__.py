@@ -13,6 +13,7 @@ GROUPS = (
     "terrain",
     "sweeps",
     "deform",
+    "strength",
     "designs",
     "release",
 )

@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 from strandbeest_parts.link import Eye
-from strandbeest_parts.outline import xy
 
 from strandbeest.arrays import Floats, Points
 from strandbeest.catalogue.plastics import Plastic
@@ -39,7 +38,8 @@ class Frame:
     def _at_ends(self) -> Floats:
         """(2, beam, 6, unknown): how each beam's start and end move, in its own axes."""
         by_node = np.eye(self._unknown_count).reshape(-1, 6, self._unknown_count)
-        return into_axes(self.beams.directions) @ by_node[self.beams.ends.T]
+        along_arms = shift(_in_space(self.beams.arms)).swapaxes(2, 3)
+        return along_arms @ into_axes(self.beams.directions) @ by_node[self.beams.ends.T]
 
     @cached_property
     def _to_middles(self) -> Floats:
@@ -120,7 +120,8 @@ class Frame:
         round_rim = np.exp(2j * np.pi * np.arange(_RIM_POINTS) / _RIM_POINTS)
         rims = np.outer([eye.outside / 2 for eye in self.eyes.values()], round_rim)
         to_edge = 0.5j * self.beams.sections.width * self.beams.directions
-        arms = np.concatenate([rims.ravel(), to_edge, -to_edge])
+        to_start = self.beams.arms[0] * self.beams.directions
+        arms = np.concatenate([rims.ravel(), to_start + to_edge, to_start - to_edge])
         pins = np.repeat(np.arange(len(self.eyes)), _RIM_POINTS)
         nodes = np.concatenate([pins, *[self.beams.ends[:, 0]] * 2])
         by_node = self._responses.reshape(-1, 6, self._wrench_count)
@@ -138,28 +139,40 @@ class Frame:
     def _bar_loads(self) -> Floats:
         """(unknown, 2 × bar): along y and along z."""
         across = self._at_ends[:, :, 1:3].sum(axis=0)
-        first_beams = np.flatnonzero(self.beams.ends[:, 0] < len(self.eyes))
+        _, first_beams = np.unique(self.beams.bars, return_index=True)
         return np.vstack(np.add.reduceat(across, first_beams)).T
 
     def _stiffening(self, shapes: Floats) -> Floats:
-        """Tension resists a slope. Bending and shear in the plane couple a slope with a twist."""
-        starts, ends = self._at_ends @ shapes
+        """Tension resists a slope, and bending in the plane couples a slope with a twist.
+
+        The moments are semitangential, so that beams may meet at an angle.
+        """
+        at_ends = self._at_ends @ shapes
+        changes = (at_ends[1] - at_ends[0]).swapaxes(0, 1)
+        _, sway, rise, twist, bend, _ = changes
+        _, _, _, roll, pitch, _ = at_ends.mean(axis=0).swapaxes(0, 1)
         lengths = self.beams.lengths
-        _, slope_y, slope_z, twist, _, _ = (ends - starts).swapaxes(0, 1) / lengths[:, None]
-        roll = (starts + ends)[:, 3] / 2
         by_pin = self.inner_wrenches.reshape(len(lengths), 6, -1, 6)
-        in_plane = by_pin[..., :2].transpose(1, 2, 3, 0) * lengths
-        tension, shear, _, _, _, moment = in_plane[..., None, :]
-        sections = self.beams.sections
-        gyration_squared = sections.about_z / sections.area
-        direct = (
-            (slope_y.T * tension) @ slope_y
-            + (slope_z.T * tension) @ slope_z
-            + (twist.T * tension * gyration_squared) @ twist
-        )
-        coupled = (slope_z.T * shear) @ roll - (slope_z.T * moment) @ twist
-        return direct + coupled + coupled.swapaxes(2, 3)
+        tension, shear, _, _, _, moment = by_pin[..., :2].transpose(1, 2, 3, 0)
+        gyration_squared = self.beams.sections.about_z / self.beams.sections.area
+        terms = [
+            (tension / lengths, sway, sway),
+            (tension / lengths, rise, rise),
+            (tension / lengths * gyration_squared, twist, twist),
+            (shear, rise, roll),
+            (moment, pitch, twist),
+            (-moment, bend, roll),
+        ]
+        # A rigid arm tilts with its node, and carries its beam's force.
+        for arm, moved in zip(self.beams.arms * [[1], [-1]], at_ends, strict=True):
+            _, _, _, about_x, about_y, about_z = moved.swapaxes(0, 1)
+            arm_rise = arm.imag[:, None] * about_x - arm.real[:, None] * about_y
+            terms.append((-tension, about_y, arm_rise))
+            terms.append((shear, about_x, arm_rise))
+            terms.append((tension * arm.real + shear * arm.imag, about_z, about_z))
+        total = sum((first.T * size[..., None, :]) @ second for size, first, second in terms)
+        return (total + np.swapaxes(total, 2, 3)) / 2
 
 
 def _in_space(points: Points) -> Floats:
-    return np.pad(xy(points), [(0, 0), (0, 1)])
+    return np.stack([points.real, points.imag, np.zeros(points.shape)], axis=-1)

@@ -54,3 +54,9 @@ def hardest_cases(wrenches: Floats, count: int) -> np.ndarray:
     sizes = np.einsum("cvk,cvk->vc", forces_and_moments, forces_and_moments)
     count = min(count, len(wrenches))
     return np.unique(np.argpartition(sizes, -count)[:, -count:])
+
+
+def buckling_cases(wrenches: Floats, *, hardest: int, spread: int) -> np.ndarray:
+    """The `hardest` for each force and moment, and about `spread` more at even steps."""
+    evenly = np.arange(0, len(wrenches), max(len(wrenches) // spread, 1))
+    return np.union1d(hardest_cases(wrenches, count=hardest), evenly)

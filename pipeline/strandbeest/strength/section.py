@@ -68,6 +68,17 @@ class Sections:
         hollow = np.where(self.core_width > 0, np.minimum(tube + sides, solid), solid)
         return hollow + self.core_firmness * (solid - hollow)
 
+    @cached_property
+    def stress_per_load(self) -> Floats:
+        """(beam, 6): the peak stress for each unit of a wrench. Shear forces count for none."""
+        nothing = np.zeros_like(self.width)
+        # As in a thin plate, whose stress is then at the middles of its wide sides.
+        twisted = np.minimum(self.width, self.thickness) / self.torsion
+        bent_about_y = self.thickness / 2 / self.about_y
+        bent_about_z = self.width / 2 / self.about_z
+        stresses = [1 / self.area, nothing, nothing, twisted, bent_about_y, bent_about_z]
+        return np.column_stack(stresses)
+
 
 def _rectangle_torsion(width: Floats, thickness: float) -> Floats:
     """The usual fit to Saint-Venant's series, good to 0.5%."""

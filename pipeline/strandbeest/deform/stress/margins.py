@@ -69,14 +69,13 @@ class PrintedLeg:
         self, wrenches: Floats, feet_held: bool = False, only_hardest: bool = False
     ) -> Loading:
         """`only_hardest` is quicker: it tries the cases with the most force or moment on a pin."""
-        hardest = limits.hardest_cases(wrenches, count=_HARDEST_CASES)
-        count = len(wrenches)
-        buckling_cases = set(hardest.tolist())
         if only_hardest:
-            cases = hardest
+            cases = buckling_cases = limits.hardest_cases(wrenches, count=_HARDEST_CASES)
         else:
-            cases = np.arange(count)
-            buckling_cases.update(range(0, count, count // _BUCKLING_CASES))
+            cases = np.arange(len(wrenches))
+            buckling_cases = limits.buckling_cases(
+                wrenches, hardest=_HARDEST_CASES, spread=_BUCKLING_CASES
+            )
 
         figures = {}
         maps = {}
