@@ -79,7 +79,7 @@ def leg_factor(links: Sequence[Shapes], wrenches: Floats, supports: Floats) -> f
         pins = slice(pins.stop, pins.stop + link.pin_count)
         shapes = slice(shapes.stop, shapes.stop + len(link.is_bent))
         stiffened[shapes, shapes] = link.stiffened(wrenches[pins])
-        held[:, shapes] = np.vstack(by_place[pins]).T @ link.at_pins
+        held[:, shapes] = np.concatenate(by_place[pins]).T @ link.at_pins
     return _factor(is_bent=is_bent, stiffened=stiffened, held=held)
 
 

@@ -73,7 +73,7 @@ class Frame:
 
     @cached_property
     def _stiffness(self) -> Floats:
-        strains = np.vstack(self._strains)
+        strains = np.concatenate(self._strains)
         return (strains.T * self._rates.ravel()) @ strains
 
     @cached_property
@@ -85,7 +85,7 @@ class Frame:
         nothing = np.zeros_like(area)
         per_length = np.stack([area, area, area, polar, nothing, nothing], axis=1)
         halves = per_length * self.beams.lengths[:, None] / 2
-        motions = np.vstack(shift(_in_space(self.beams.nodes)).swapaxes(1, 2))
+        motions = np.concatenate(shift(_in_space(self.beams.nodes)).swapaxes(1, 2))
         at_ends = self._at_ends.reshape(-1, self._unknown_count)
         momenta = (at_ends.T * np.tile(halves.ravel(), 2)) @ (at_ends @ motions)
         for pin, eye in enumerate(self.eyes.values()):
@@ -140,7 +140,7 @@ class Frame:
         """(unknown, 2 × bar): along y and along z."""
         across = self._at_ends[:, :, 1:3].sum(axis=0)
         _, first_beams = np.unique(self.beams.bars, return_index=True)
-        return np.vstack(np.add.reduceat(across, first_beams)).T
+        return np.concatenate(np.add.reduceat(across, first_beams)).T
 
     def _stiffening(self, shapes: Floats) -> Floats:
         """Tension resists a slope, and bending in the plane couples a slope with a twist.

@@ -110,7 +110,7 @@ class Leg:
 
     def _across_joint(self, pin: str, *, link: str, other: str) -> Floats:
         """(angle, place, 6, 5): unit wrenches on `link` in the leg's axes, and their reactions."""
-        in_leg = {link: np.eye(6)}
+        in_leg: dict[str, Floats] = {link: np.eye(6)}
         if other in self.motion.linkage.links:
             rise = self.heights[link] - self.heights[other]
             in_leg[other] = -shift(np.array([0, 0, rise]))

@@ -101,7 +101,7 @@ def _beside_hole(frame: Frame, loads: Floats, pin: int, eye: Eye) -> tuple[Float
     beams = frame.beams
     sections = beams.sections
     own, ends = np.nonzero(beams.ends == pin)
-    to_middles = np.outer((0.5 - ends) * beams.lengths[own], (1, 0, 0))
+    to_middles = np.outer((0.5 - ends) * beams.lengths[own], (1.0, 0, 0))
     at_pin = shift(to_middles) @ frame.inner_wrenches[own]
     tension, _, _, _, out_of_plane, in_plane = (
         at_pin * sections.stress_per_load[own, :, None] @ loads
