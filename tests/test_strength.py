@@ -119,6 +119,12 @@ def test_a_load_on_the_foot_needs_no_walk_and_each_fault_names_its_cause(leg):
     assert not under(0).faults
 
 
+def test_a_thin_shell_weakens_the_bores(leg):
+    thin = BeamLeg(make_kit(changed("print.perimeters=1", "print.solid_layers=1")))
+    push = loads.pushed(leg.statics, "F", 1j)
+    assert thin.under(push).safety_factor < leg.under(push).safety_factor / 2
+
+
 def test_the_cocking_factor_of_a_case_worked_by_hand(design, leg):
     """Link j bears 1 N on the crank's pin, and link c 2 N on its rod. Their holes are 3 mm long."""
     statics = leg.statics

@@ -47,6 +47,7 @@ class Beams:
     bars: np.ndarray
     """For each beam, the number of its bar."""
     sections: Sections
+    core: Core
 
     @classmethod
     def along(
@@ -73,6 +74,7 @@ class Beams:
             axes=axes,
             bars=pieces.bars[is_kept],
             sections=sections,
+            core=core,
         )
 
     @cached_property

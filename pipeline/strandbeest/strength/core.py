@@ -1,8 +1,10 @@
 """A printed link's sparse core, within its solid walls and skins."""
 
+import math
 from dataclasses import dataclass
 
 import shapely
+from strandbeest_parts.link import Eye
 from strandbeest_parts.part import Part
 
 from strandbeest.design.schema import Printing
@@ -30,6 +32,12 @@ class Core:
             skin=printing.solid_layers * printing.layer_height,
             firmness=max(printing.infill**2, _SOFTEST_CORE),
         )
+
+    def wall_round(self, eye: Eye) -> float:
+        """The least solid plastic between its hole and the core, in mm."""
+        centre = shapely.Point(eye.at.real, eye.at.imag)
+        distances = [outline.distance(centre) for outline in self.outlines]
+        return min(distances, default=math.inf) - eye.hole / 2
 
 
 def _outlines(part: Part, printing: Printing) -> list[shapely.Polygon]:

@@ -32,6 +32,11 @@ _RING = 0.87
 _BYPASS = 0.96
 """Times the stress that passes the hole, from one bar to the next."""
 
+# These two are fitted likewise, on seven walkers with fewer perimeters or solid layers.
+_FIRM_RIM_MM = 1.15
+"""A bore's wall and the skin together. With less, as with one perimeter, the rim caves in."""
+_THIN_RIM_POWER = 1.8
+
 
 def peak_stress_mpa(frame: Frame, wrenches: Floats) -> float:
     """Under (case, pin, 6) wrenches."""
@@ -93,7 +98,9 @@ def _on_rim(frame: Frame, loads: Floats, pin: int, eye: Eye) -> float:
     force = np.hypot(wrenches[:, 0], wrenches[:, 1])
     ring = _RING * force / (thickness * (eye.outside - eye.hole))
     stress = np.hypot(bearing, _FROM_BAR * open_hole * in_bars) + ring + _BYPASS * bypass
-    return float(stress.max())
+    core = frame.beams.core
+    thinness = max(_FIRM_RIM_MM / (core.wall_round(eye) + core.skin), 1)
+    return float(stress.max()) * thinness**_THIN_RIM_POWER
 
 
 def _beside_hole(frame: Frame, loads: Floats, pin: int, eye: Eye) -> tuple[Floats, Floats]:
