@@ -17,6 +17,7 @@ from strandbeest.errors import AssemblyError, InputError
 from strandbeest.kit.export.solids import mesh_of
 from strandbeest.kit.plan.clearance import leg_tracks
 from strandbeest.linkage.solver import whole_turn
+from strandbeest.verdict.finding import failed
 from strandbeest_parts.outline import xy
 
 RULES = {
@@ -71,9 +72,9 @@ def random_changes(seed):
 
 
 def outcome(seed, angles=4):
-    """One of: builds, fails smoke, or refused with its rule.
+    """It builds, fails with its first check named, or is refused with its rule.
 
-    An assertion fails if the solids or MuJoCo disagree.
+    An assertion fails if the solids disagree.
     """
     try:
         design = load_design(None, random_changes(seed))
@@ -81,7 +82,7 @@ def outcome(seed, angles=4):
     except InputError as error:
         return f"refused: {next(rule for words, rule in RULES.items() if words in str(error))}"
     try:
-        build = make_build(kit)
+        build = make_build(kit, one_of_many=True)
     except AssemblyError as error:
         rule = next(rule for words, rule in RULES.items() if words in str(error))
         if "crank angle of" in str(error):
@@ -90,10 +91,9 @@ def outcome(seed, angles=4):
     random = np.random.default_rng(seed)
     assert solid_overlaps(kit, random.uniform(0, 2 * np.pi, (angles, 2))) == set()
     assert len(build.files["report.html"]) < 5e6
-    if (smoke := build["smoke"])["passed"]:
-        return "builds and walks" + " (by MuJoCo's second opinion)" * (smoke["engine"] == "mujoco")
-    assert "It fails in MuJoCo too." in smoke["notes"]
-    return f"fails smoke: {smoke['failures'][0].split(':')[0].split('.')[0].lower()}"
+    if build.passed:
+        return "builds and walks"
+    return f"fails: {failed(build.verdict)[0].name}"
 
 
 def assert_real(kit, message):

@@ -18,7 +18,7 @@ from strandbeest.results import AnyPath
 def build_walker(
     design: Design, out: AnyPath | None = "build", progress: Progress = silent
 ) -> Build:
-    """Make the printable kit and its robot model, check that it assembles, and walk it.
+    """Make the printable kit and its robot model, check that it assembles, and judge its walk.
 
     An unchanged build is not done again. Its result then reads its files from `out`, if asked.
 
@@ -28,13 +28,13 @@ def build_walker(
         progress: Told the stage and the share of it that is done.
 
     Returns:
-        The build. A failed smoke run is no error: `smoke.passed` is then False, and the files go
-        into `out/failed`.
+        The build. A failed check is no error: `passed` is then False, and the files go into
+        `out/failed`.
 
     Raises:
         InputError: The kit cannot be made, or a file that is not the build's own is in the way.
         SetupError: The design needs an extra that is not installed.
-        DivergedError: The smoke run went numerically wrong.
+        DivergedError: A walk went numerically wrong.
     """
     wanted = fingerprint(identity(design))
     if out is None:

@@ -4,26 +4,34 @@ import json
 from dataclasses import dataclass
 
 from strandbeest.design.design import Design
+from strandbeest.design.load import change_design
 from strandbeest.design.record import RECORD, kit_record
 from strandbeest.files.folder import OutputFolder
 from strandbeest.files.stored import StoredFiles
 from strandbeest.kit.checks.margin import Margin
 from strandbeest.kit.export.item import Item
 from strandbeest.results import SUMMARY, FolderResult
-from strandbeest.verdict.outcome import Smoke
+from strandbeest.verdict.finding import Finding
+from strandbeest.verdict.outcome import FitCost, Ranges, Smoke, Walk
 
 FAILED = "failed"
-"""The subfolder for a build that fails its smoke run."""
+"""The subfolder for a build that fails a check."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Build(FolderResult):
-    """A kit's files, with its checks and its smoke run.
+    """A kit's files, with its verdict.
 
     Attributes:
+        passed: Whether no check failed.
+        verdict: Every check that was made, with what it found.
         mass_g: Of everything in the bill of materials.
         printed_mass_g: Of the parts that are to be printed.
-        smoke: How its model walked in simulation, and whether that passed.
+        side_offset_deg: That it ships with. `design` has it too.
+        walk: How it walked in MuJoCo, with loose pins.
+        smoke: How its written model walked, and whether the build passed.
+        fit_costs: What each joint's clearance does to the walk. Empty if it fell or stalled.
+        ranges: How the figures move with what is assumed. None if it fell or stalled.
         checks: The margin by which it passes each assembly check.
         plates: The path of each print plate's file, within the build's folder.
         bom: The bill of materials.
@@ -43,9 +51,15 @@ class Build(FolderResult):
         "model/robot.sdf",
     )
 
+    passed: bool
+    verdict: list[Finding]
     mass_g: float
     printed_mass_g: float
+    side_offset_deg: float
+    walk: Walk
     smoke: Smoke
+    fit_costs: list[FitCost]
+    ranges: Ranges | None
     checks: list[Margin]
     plates: list[str]
     bom: list[Item]
@@ -59,24 +73,32 @@ class Build(FolderResult):
         digests = {
             name: digest for name, digest in manifest.files.items() if not name.endswith(".toml")
         }
+        if summary["side_offset_deg"] != design.side_offset_deg:
+            design = change_design(design, {"drive.side_offset_deg": summary["side_offset_deg"]})
         return cls(
             design=design,
+            side_offset_deg=design.side_offset_deg,
             files=StoredFiles(folder.path, digests),
             fingerprint=manifest.fingerprint,
+            passed=summary["passed"],
+            verdict=[Finding(**each) for each in summary["verdict"]],
             mass_g=summary["mass_g"],
             printed_mass_g=summary["printed_mass_g"],
             smoke=Smoke(**summary["smoke"]),
+            walk=Walk(**summary["walk"]),
+            fit_costs=[FitCost(**each) for each in summary["fit_costs"]],
+            ranges=summary["ranges"] and Ranges(**summary["ranges"]),
             checks=[Margin(**each) for each in summary["checks"]],
             plates=summary["plates"],
             bom=[Item(**each) for each in summary["bom"]],
         )
 
     def write_into(self, folder: OutputFolder | None) -> None:
-        """A walker that fails its smoke run goes into `failed/`, beside the last good one."""
+        """A walker that fails a check goes into `failed/`, beside the last good one."""
         if folder is None:
             return
         failed = failed_folder(folder)
-        if self.smoke.passed:
+        if self.passed:
             folder.replace(self.files_for(folder), self.fingerprint)
             failed.clear()
         else:

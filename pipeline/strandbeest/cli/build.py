@@ -11,6 +11,7 @@ from strandbeest.cli.options import AsJson, DesignPath, OutFolder, Settings
 from strandbeest.cli.printing import print_json
 from strandbeest.cli.progress import shown_progress
 from strandbeest.errors import CheckError
+from strandbeest.verdict.finding import WARN, failed
 
 if TYPE_CHECKING:
     from strandbeest.build.result import Build
@@ -27,7 +28,7 @@ def build(
     as_json: AsJson = False,
 ) -> None:
     """Make the printable kit and its robot model, check that it assembles, and
-    walk it in simulation.
+    judge its walk in simulation.
     """
     from strandbeest.build.build import build_walker
     from strandbeest.build.result import FAILED
@@ -37,11 +38,12 @@ def build(
         built = build_walker(checked, out=out, progress=progress)
     if as_json:
         print_json(built)
-    if not built.smoke.passed:
-        reasons = "".join(f"\n  {reason}" for reason in built.smoke.failures)
+    failures = failed(built.verdict)
+    if failures:
+        lines = [*(finding.cause for finding in failures), failures[0].advice]
+        reasons = "".join(f"\n  {line}" for line in lines if line)
         raise CheckError(
-            f"The walker failed its smoke run.{reasons}\n"
-            f"This attempt's files are in {out / FAILED}."
+            f"The walker fails its checks.{reasons}\nThis attempt's files are in {out / FAILED}."
         )
     if not as_json:
         _print_verdict(built)
@@ -51,10 +53,13 @@ def build(
 
 
 def _print_verdict(built: "Build") -> None:
-    smoke = built.smoke
-    walk = f"{smoke.distance_m:.2f} m in {smoke.seconds:g} s"
-    print(f"\nIt assembles, and in simulation it walks {walk}. It weighs {built.mass_g:.0f} g.")
-    for note in smoke.notes:
+    walk = built.walk
+    walks = f"{walk.distance_m:.2f} m in {walk.seconds:g} s"
+    print(f"\nIt assembles, and in simulation it walks {walks}. It weighs {built.mass_g:.0f} g.")
+    for finding in built.verdict:
+        if finding.outcome == WARN:
+            print(f"Warning: {finding.cause}")
+    for note in dict.fromkeys(walk.notes + built.smoke.notes):
         print(note)
 
 
@@ -93,7 +98,7 @@ def _print_parts_to_buy(built: "Build", design: "Design") -> None:
     for item in built.bom:
         if item.kind != Kind.PRINTED.value and item.item != payload:
             print(f"  {item.quantity:>3} × {item.item}")
-    print("  and a two-channel 6 V motor driver, a controller and wire")
+    print("  and a two-channel motor driver, a controller and wire")
 
 
 def _print_where_to_look(out: Path) -> None:

@@ -81,6 +81,8 @@ def walker(
             scheduler=scheduler,
             progress=progress,
         )
+    for note in gait.notes:
+        typer.echo(note, err=True)
     if as_json:
         print_json(gait)
         return

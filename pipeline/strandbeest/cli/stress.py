@@ -36,6 +36,8 @@ def stress(
 
     with shown_progress() as progress:
         found = find_stress(checked, out=out, fineness=fineness, progress=progress)
+    for note in found.notes:
+        typer.echo(note, err=True)
     if as_json:
         print_json(found)
     else:

@@ -17,6 +17,7 @@ from strandbeest.catalogue.motors import RATED_V, Gearmotor
 from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic
 from strandbeest.design.choices import LINKAGE, MOTOR, PLASTIC, Chosen
 from strandbeest.design.schema import LOOP_PLAY_MM, SHOE_TREADS, DesignFile
+from strandbeest.design.sizing import Sizing, sizing_for
 from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.definition import Hole, Joint, Linkage
 from strandbeest.linkage.files import parse_linkage
@@ -40,7 +41,6 @@ _CRANKS = 2
 """One on each side."""
 _TURN_ANGLES = 3600
 """Every tenth of a degree."""
-_USUAL_RPM = 60.0
 _USUAL_SPEED_SHARE = 2 / 3
 """Of a motor's free speed. It leaves a third of the stall torque to walk with."""
 
@@ -72,7 +72,7 @@ class Design:
     file: DesignFile
     """The design file's keys, with any changes made to them."""
     chosen: Mapping[str, Chosen]
-    """The files that its keys name, by key."""
+    """The files that its keys name, by key. A key that is left to follow the load has none."""
     sources: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """The files that it was read from. No command replaces them."""
 
@@ -95,8 +95,12 @@ class Design:
 
     @cached_property
     def motor(self) -> Gearmotor:
-        chosen = self.chosen[MOTOR.key]
+        chosen = self.motor_choice
         return parse_entry(Gearmotor, chosen.text, chosen.file_name)
+
+    @cached_property
+    def motor_choice(self) -> Chosen:
+        return self.chosen.get(MOTOR.key) or MOTOR.find(self.sizing.motor, Path())
 
     @cached_property
     def plastic(self) -> Plastic:
@@ -141,11 +145,15 @@ class Design:
 
     @property
     def side_offset_deg(self) -> float:
-        """The left crank's angle less the right's. By default it is half the even spacing."""
+        """The left crank's angle less the right's. By default the left is half a step ahead."""
         given = self.file.drive.side_offset_deg
         if given is not None:
             return given
-        return 180 / self.pins_per_crank
+        if self.linkage.sides_in_step:
+            return 0.0
+        # Half a turn treats both sides alike, and with an odd number of pins it is half a step too.
+        pins = self.pins_per_crank
+        return 180.0 if pins % 2 else 180 / pins
 
     @property
     def free_rpm(self) -> float:
@@ -159,15 +167,35 @@ class Design:
         if given is not None:
             return given
         within_reach = float(round(self.free_rpm * _USUAL_SPEED_SHARE))
-        return min(_USUAL_RPM, within_reach)
+        return min(self.sizing.rpm, within_reach)
+
+    @cached_property
+    def sizing(self) -> Sizing:
+        """What the keys that follow the load would be, were none of them given."""
+        return sizing_for(self.file, self.linkage, legs=self.legs, plastic=self.plastic)
 
     @property
     def link_width_mm(self) -> float:
-        return self.file.links.width or 8.0
+        return self.file.links.width or self.sizing.width_mm
 
     @property
     def link_thickness_mm(self) -> float:
-        return self.file.links.thickness or 3.0
+        return self.file.links.thickness or self.sizing.thickness_mm
+
+    @property
+    def bare_foot_radius_mm(self) -> float:
+        return self.file.feet.radius or self.sizing.foot_radius_mm
+
+    @property
+    def sized_keys(self) -> dict[str, float | str]:
+        """The changes that keep its parts and its speed as they are, whatever else changes."""
+        return {
+            "links.width": self.link_width_mm,
+            "links.thickness": self.link_thickness_mm,
+            "feet.radius": self.bare_foot_radius_mm,
+            "drive.rpm": self.rpm,
+            MOTOR.key: self.motor_choice.name,
+        }
 
     @property
     def pin_friction(self) -> Coefficient:
@@ -194,7 +222,7 @@ class Design:
         from strandbeest_parts.shoe import ShoeSize
 
         return ShoeSize(
-            foot_radius=feet.radius,
+            foot_radius=self.bare_foot_radius_mm,
             thickness=self.link_thickness_mm,
             tread_share=SHOE_TREADS[feet.shoe],
         )
@@ -203,7 +231,7 @@ class Design:
     def foot_radius_mm(self) -> float:
         """With its shoe on."""
         shoe = self.shoe
-        return shoe.radii.outside if shoe else self.file.feet.radius
+        return shoe.radii.outside if shoe else self.bare_foot_radius_mm
 
     @cached_property
     def fits(self) -> dict[str, Fit]:
@@ -378,6 +406,6 @@ def _speed_faults(design: Design) -> Iterator[str]:
     free_rpm = design.free_rpm
     if rpm >= free_rpm:
         yield (
-            f"drive.rpm = {rpm:g}: drive.motor = {design.file.drive.motor} has no torque left at "
+            f"drive.rpm = {rpm:g}: drive.motor = {design.motor_choice.name} has no torque left at "
             f"{free_rpm:g} rpm. Leave the key out, or use a faster motor."
         )

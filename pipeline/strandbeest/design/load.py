@@ -55,7 +55,9 @@ def read_design(path: str | os.PathLike[str] | None, changes: Mapping[str, Any] 
     for choice in CHOICES:
         # A path in a file is relative to that file, and one in a change to the working folder.
         start = Path() if choice.key in changes else folder
-        chosen[choice.key] = choice.find(_name_in(file, choice.key), start)
+        name = _name_in(file, choice.key)
+        if name is not None:
+            chosen[choice.key] = choice.find(name, start)
     return _design(file, chosen, sources)
 
 
@@ -66,7 +68,10 @@ def change_design(design: Design, changes: Mapping[str, Any], shelf: Shelf | Non
     chosen = dict(design.chosen)
     for choice in CHOICES:
         name = _name_in(file, choice.key)
-        if name == chosen[choice.key].name:
+        if name is None:
+            chosen.pop(choice.key, None)
+            continue
+        if choice.key in chosen and name == chosen[choice.key].name:
             continue
         if (choice.key, name) in shelf:
             chosen[choice.key] = shelf[choice.key, name]
@@ -143,8 +148,8 @@ def _design(file: DesignFile, chosen: dict[str, Chosen], sources: list[Path]) ->
     return Design(file=file, chosen=chosen, sources=distinct_sources)
 
 
-def _name_in(file: DesignFile, key: str) -> str:
-    return str(attrgetter(key)(file))
+def _name_in(file: DesignFile, key: str) -> str | None:
+    return attrgetter(key)(file)
 
 
 def _files_named_in(values: dict[str, Any], folder: Path) -> list[Path]:

@@ -16,8 +16,8 @@ def design_record(design: Design, folder: OutputFolder, name: str) -> dict[str, 
     files = {}
     names = {}
     for choice in CHOICES:
-        chosen = design.chosen[choice.key]
-        if chosen.own_path is None:
+        chosen = design.chosen.get(choice.key)
+        if chosen is None or chosen.own_path is None:
             continue
         usual = f"{choice.copy_stem}.toml"
         aside = f"{choice.copy_stem}-as-built.toml"

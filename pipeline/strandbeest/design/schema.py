@@ -132,9 +132,9 @@ class Cutting(Table):
 
 
 class Drive(Table):
-    motor: StrictStr = Field(
-        default="n20-150",
-        description=f"{', '.join(MOTORS)}, or the path of a motor file",
+    motor: StrictStr | None = Field(
+        default=None,
+        description=f"{', '.join(MOTORS)}, or a motor file; by default it follows the load",
     )
     rpm: float | None = figure(
         default=None,
@@ -142,7 +142,7 @@ class Drive(Table):
         high=200,
         meaning=(
             "the speed controller's target; "
-            "by default 60, or two thirds of a slow motor's free speed"
+            "by default 60, or less for a slow motor or a large walker"
         ),
     )
     pin_phases_deg: tuple[Degrees, ...] | None = Field(
@@ -153,13 +153,15 @@ class Drive(Table):
         default=None,
         description=(
             "the left crank's angle less the right's, at the start; "
-            "by default half the even spacing"
+            "by default one that walks straight"
         ),
     )
 
 
 class Feet(Table):
-    radius: float = figure(default=5.0, low=2, high=30, meaning="of the round foot")
+    radius: float | None = figure(
+        default=None, low=2, high=30, meaning="of the round foot; by default it suits the links"
+    )
     contact: Annotated[str, _one_of(CONTACTS)] = Field(
         default="sphere",
         description=f"the foot's shape in simulation: {', '.join(CONTACTS)}",

@@ -35,12 +35,10 @@ def design_values(design: Design, names: Mapping[str, str] | None = None) -> Val
     values["legs"] = design.legs
     values["lengths"] = design.unscaled_lengths
     values["joints"] = {name: _fit_values(fit) for name, fit in design.fits.items()}
-    values["links"] = {"width": design.link_width_mm, "thickness": design.link_thickness_mm}
     values["friction"]["pin"] = design.pin_friction.usual
-    values["drive"]["rpm"] = design.rpm
     values["drive"]["pin_phases_deg"] = design.pin_phases_deg
     values["drive"]["side_offset_deg"] = design.side_offset_deg
-    return apply_changes(values, names or {})
+    return apply_changes(values, {**design.sized_keys, **(names or {})})
 
 
 def _fit_values(fit: Fit) -> Values:

@@ -80,6 +80,10 @@ class Linkage(Table):
     title: StrictStr = Field(default="Custom", min_length=1, max_length=60)
     legs: StrictInt = 8
     mirrored: StrictBool = True
+    sides_in_step: StrictBool = False
+    """Whether it walks better so than with one side half a step ahead."""
+    link_load: float = Field(default=1.0, strict=True, ge=0.1, le=10)
+    """How hard its links are worked, beside Jansen's. Their default size follows it."""
     crank: Name
     feet: tuple[PinName, ...] = Field(min_length=1, max_length=4)
     toes: tuple[PinName, ...] = Field(default=(), max_length=4)

@@ -15,8 +15,6 @@ from strandbeest.report.plots import leg_plot, torque_plot
 from strandbeest.report.scene import scene_of
 from strandbeest.sim.forces import peaks_by_role
 from strandbeest.sim.rollout import Rollout
-from strandbeest.verdict import outcome
-from strandbeest.verdict.outcome import Smoke
 
 
 @dataclass(frozen=True)
@@ -29,29 +27,43 @@ class JointRow:
     peak_n: float
 
 
-def report_html(kit: Kit, summary: Mapping[str, Any], smoke: Smoke, rollout: Rollout) -> bytes:
-    """`summary` is the `Build`, whose type belongs to a later stage."""
-    design = kit.design
-    printed = sum(count for part, count in kit.quantities.items() if part.kind is Kind.PRINTED)
-    return page(
-        "report",
-        title=f"{design.linkage.title} walker",
-        design=design,
-        summary=summary,
-        limits=outcome,
-        printed=printed,
-        scene=scene_of(rollout, rollout.robot),
-        path=foot_path(design),
-        leg_plot=leg_plot(design),
-        torque_plot=torque_plot(rollout),
-        joints=_joint_rows(design, smoke, rollout),
-        mobility=mobility(design),
-        mobility_without_play=mobility(design, cylindrical=0),
-    )
+@dataclass(frozen=True)
+class Report:
+    """What can be drawn before the verdict is complete."""
+
+    kit: Kit
+    rollout: Rollout
+    drawings: dict[str, Any]
+
+    @classmethod
+    def drawn(cls, kit: Kit, rollout: Rollout) -> "Report":
+        drawings = {
+            "scene": scene_of(rollout, rollout.robot),
+            "leg_plot": leg_plot(kit.design),
+            "torque_plot": torque_plot(rollout),
+        }
+        return cls(kit=kit, rollout=rollout, drawings=drawings)
+
+    def html(self, summary: Mapping[str, Any]) -> bytes:
+        """`summary` is the `Build`, whose type belongs to a later stage."""
+        design = self.kit.design
+        quantities = self.kit.quantities
+        return page(
+            "report",
+            title=f"{design.linkage.title} walker",
+            design=design,
+            summary=summary,
+            printed=sum(count for part, count in quantities.items() if part.kind is Kind.PRINTED),
+            path=foot_path(design),
+            joints=_joint_rows(design, summary["walk"]["pin_forces_n"], self.rollout),
+            mobility=mobility(design),
+            mobility_without_play=mobility(design, cylindrical=0),
+            **self.drawings,
+        )
 
 
-def _joint_rows(design: Design, smoke: Smoke, rollout: Rollout) -> list[JointRow]:
-    peaks = peaks_by_role(rollout.robot, smoke.pin_forces_n or {})
+def _joint_rows(design: Design, peaks_n: dict[str, float], rollout: Rollout) -> list[JointRow]:
+    peaks = peaks_by_role(rollout.robot, peaks_n)
     rows = []
     for name, joint in design.linkage.joints.items():
         fit = design.fits[name]

@@ -226,6 +226,12 @@ class Robot:
         return sum(body.inertia.mass for body in self.bodies)
 
     @property
+    def centre_of_mass(self) -> Floats:
+        """In the base's frame, in the zero pose."""
+        centres = [self.origins[body.name] + body.inertia.centre for body in self.bodies]
+        return np.average(centres, axis=0, weights=[body.inertia.mass for body in self.bodies])
+
+    @property
     def meshes_used(self) -> list[str]:
         names: set[str] = set()
         for body in self.bodies:

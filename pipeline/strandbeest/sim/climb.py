@@ -11,9 +11,9 @@ from strandbeest.arrays import Floats
 from strandbeest.design.design import Design
 from strandbeest.progress import Progress, silent
 from strandbeest.sim.measure import is_upright
+from strandbeest.sim.model import Model, crank_speeds
 from strandbeest.sim.rollout import Samples
 from strandbeest.sim.run import run
-from strandbeest.sim.model import Model, crank_speeds
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.units import MM_PER_M
 

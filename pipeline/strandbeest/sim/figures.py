@@ -33,7 +33,8 @@ class WalkFigures:
         motor_current_a: The root mean square, in the motor that works harder.
         motor_warnings: Each limit of its maker's that a motor passes.
         slip_mm: How far the feet slid, each counted by its share of the weight.
-        max_loop_gap_mm: The widest that any loop opened, beyond its pins' play. None in the reduced engine.
+        max_loop_gap_mm: The widest that any loop opened, beyond its pins' play. None in the reduced
+            engine.
         pin_forces_n: The peak on each joint, by name. None in the reduced engine.
         peak_foot_force_n: The peak, on any foot.
         shoe_compression_mm: The peak, on any foot. None without shoes.

@@ -16,10 +16,10 @@ from strandbeest.sim.rollout import GRAVITY, Rollout
 from strandbeest.units import G_PER_KG, MM_PER_M, RAD_S_PER_RPM, S_PER_MINUTE
 
 SLOWEST_SHARE = 0.7
-"""A motor that makes less than this share of the turns asked of it has stalled, in every command."""
+"""In every command, a motor that makes less than this share of the turns asked has stalled."""
 PEAK_WINDOW_S = 0.02
 """Raw peaks grow without limit as the step shrinks, so peaks are of a running mean."""
-_FALLEN_DEG = 45
+FALLEN_DEG = 45
 """A base that tilts this far has fallen over."""
 _TORN_MM = 5
 """A loop that opens this far means that the run has diverged."""
@@ -102,7 +102,10 @@ def kept_share(rollout: Rollout, speeds: Sequence[float]) -> float:
 
 
 def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
-    share = kept_share(rollout, speeds)
+    return stall_cause(kept_share(rollout, speeds))
+
+
+def stall_cause(share: float) -> str | None:
     if share >= SLOWEST_SHARE:
         return None
     return (
@@ -113,7 +116,7 @@ def stall_note(rollout: Rollout, speeds: Sequence[float]) -> str | None:
 
 def is_upright(rollout: Rollout) -> bool:
     least = uprightness(rollout.samples.base_quaternion).min()
-    fallen = np.cos(np.radians(_FALLEN_DEG))
+    fallen = np.cos(np.radians(FALLEN_DEG))
     return bool(least > fallen)
 
 
@@ -142,6 +145,14 @@ def torque_limits(rollout: Rollout) -> Floats:
         _, most = motor.torque_range(speed)
         limits.append(np.maximum(most, 0))
     return np.column_stack(limits)
+
+
+def peak_shaft_torque(rollout: Rollout) -> float:
+    """Less what speeds up a motor's own rotor, which no gear carries."""
+    torques = smoothed(rollout, rollout.samples.motor_torque[1:])
+    speeds = np.gradient(rollout.samples.motor_angle, rollout.interval, axis=0)
+    accelerations = smoothed(rollout, np.diff(speeds, axis=0)) / rollout.interval
+    return float(abs(torques - rollout.robot.motors[0].armature * accelerations).max())
 
 
 def loop_gaps(rollout: Rollout) -> Floats:

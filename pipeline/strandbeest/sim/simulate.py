@@ -10,10 +10,7 @@ from strandbeest.arguments import checked_types
 from strandbeest.arrays import Points
 from strandbeest.design.design import Design
 from strandbeest.errors import ArgumentError, require_between
-from strandbeest.kit.assemble import make_kit
 from strandbeest.progress import Progress, silent
-from strandbeest.robot.walker.walker import outline_robot
-from strandbeest.sim.engines.choose import engine_named
 from strandbeest.sim.engines.contract import Engine
 from strandbeest.sim.figures import Figures
 from strandbeest.sim.measure import measure, stall_note
@@ -22,7 +19,7 @@ from strandbeest.sim.rollout import Rollout
 from strandbeest.sim.run import run, run_at
 from strandbeest.sim.steering import WaypointDriver
 from strandbeest.sim.terrain.grid import Terrain
-from strandbeest.units import MM_PER_M, RAD_S_PER_RPM
+from strandbeest.units import MM_PER_M
 
 SECONDS = 10.0
 """How long a run lasts, unless it is given a time or waypoints."""

@@ -21,7 +21,7 @@ _LOOK_AHEAD_M = 0.15
 """How far along the line it aims."""
 _SPIN_ABOVE_RAD = np.radians(25)
 """Facing further than this from its aim, it stops going forward."""
-_SPIN_SHARE = 0.7
+SPIN_SHARE = 0.7
 """Of the walking speed: that of each crank in a turn on the spot."""
 
 
@@ -53,8 +53,8 @@ class WaypointDriver:
         to_the_left = np.angle((aim - here) / facing)
         turn = np.clip(to_the_left / _SPIN_ABOVE_RAD, -1, 1)
         forward = 1 - abs(turn)
-        left = forward - _SPIN_SHARE * turn
-        right = forward + _SPIN_SHARE * turn
+        left = forward - SPIN_SHARE * turn
+        right = forward + SPIN_SHARE * turn
         return self.speed * left, self.speed * right
 
     def error_m(self, rollout: Rollout) -> float:

@@ -21,7 +21,7 @@ def cocking_factor(design: Design, leg: Leg, from_pins: Floats) -> float:
     """
     linkage = design.linkage
     by_turn = from_pins.reshape(-1, len(leg.motion.angles), len(leg.places), 6)
-    edges = edge_forces(by_turn, length=design.file.links.thickness, lever=1)
+    edges = edge_forces(by_turn, length=design.link_thickness_mm, lever=1)
     pressing = np.stack([abs(edges).sum(axis=0), abs(edges.sum(axis=0))]).sum(axis=1)
     steps = {body: _steps_rad(leg, body) for body in linkage.bodies}
 

@@ -20,8 +20,6 @@ from strandbeest.units import MM_PER_M
 
 _SLOWEST_SHARE = 0.1
 """Of a foot's mean speed. Where it all but stops, a blocked leg springs past without stalling."""
-_LEAST_TURNED_RAD = 3 * np.pi
-"""A motor that turns less in the walk counts as stalled."""
 
 
 class Measured(NamedTuple):
@@ -31,15 +29,20 @@ class Measured(NamedTuple):
     from_pins: Floats
 
 
-def walking(kit: Kit, leg: Leg, rollout: Rollout) -> Floats:
-    """Every leg's last whole turn."""
-    walk = measured(kit, leg, rollout)
-    return leg.carried(applied=walk.from_ground, measured=walk.from_pins)
+def walking(kit: Kit, leg: Leg, *rollouts: Rollout) -> Floats:
+    """Every leg's last whole turn, in each run."""
+    walks = [measured(kit, leg, rollout) for rollout in rollouts]
+    carried = [leg.carried(applied=walk.from_ground, measured=walk.from_pins) for walk in walks]
+    return np.concatenate(carried)
+
+
+def has_loads(rollout: Rollout) -> bool:
+    angles = rollout.samples.motor_angle
+    return is_upright(rollout) and abs(angles[-1] - angles[0]).min() >= 2 * np.pi
 
 
 def measured(kit: Kit, leg: Leg, rollout: Rollout) -> Measured:
-    turned_rad = rollout.samples.motor_angle[-1].min()
-    if not is_upright(rollout) or turned_rad < _LEAST_TURNED_RAD:
+    if not has_loads(rollout):
         raise CheckError(
             "The walker falls over or stalls in MuJoCo, so it has no walking loads. "
             "Try `simulate` first."
@@ -94,7 +97,7 @@ def _over_a_turn(kit: Kit, leg: Leg, rollout: Rollout, body: Body, wrenches: Flo
     """From samples in the machine's frame to the leg's angles, in its links' frames."""
     motor = 0 if body.side is Side.LEFT else 1
     turned = rollout.samples.motor_angle[:, motor]
-    in_last_turn = turned > turned[-1] - 2 * np.pi
+    in_last_turn = abs(turned - turned[-1]) < 2 * np.pi
     start = kit.start_angle(body.side) + np.radians(body.phase_deg)
     direction = np.sign(kit.design.travel_per_turn_mm)
     angles = start + direction * turned[in_last_turn]

@@ -66,17 +66,17 @@ class BeamLeg:
             part = self._parts[name]
             own_eyes = eyes(design, name, kit.plan.pins[name])
             core = Core.of(part, design.file.print)
-            beams = Beams.along(part, kit.plan.bars[name], own_eyes, core, design.file.links.width)
+            beams = Beams.along(part, kit.plan.bars[name], own_eyes, core, design.link_width_mm)
             self.frames[name] = Frame(beams=beams, eyes=own_eyes, plastic=design.plastic)
         self.statics = Leg.of(kit, {name: frame.flexibility for name, frame in self.frames.items()})
 
-    def under(self, wrenches: Floats, from_ground: Floats | float = 0.0) -> Strength:
+    def under(self, wrenches: Floats, from_pins: Floats | None = None) -> Strength:
         """With the feet free to slide sideways.
 
         `wrenches` are (case, place, 6), in whole turns, as `statics.carried` or `loads.pushed`
-        gives them. `from_ground` is the part of them that no pin carries. Only the cocking factor
-        needs it, and only where a foot is also a joint.
+        gives them. The cocking factor is of `from_pins`, which by default are the same.
         """
+        from_pins = wrenches if from_pins is None else from_pins
         strength_mpa = self._design.plastic.strength_mpa
         cases = limits.buckling_cases(wrenches, hardest=_HARDEST_CASES, spread=_BUCKLING_CASES)
         safety_factors = {}
@@ -110,18 +110,20 @@ class BeamLeg:
             safety_factor=safety_factors[weakest],
             bend_share=max(bends),
             buckling_factor=min(folding, *buckling_factors),
-            cocking_factor=cocking_factor(self._design, self.statics, wrenches - from_ground),
+            cocking_factor=cocking_factor(self._design, self.statics, from_pins),
             faults=faults + limits.leg_faults(folding),
         )
 
 
-def link_strength(kit: Kit, rollout: Rollout) -> Strength:
-    """Over the last turn of a walk in MuJoCo, whose cranks made at least one and a half.
+def link_strength(kit: Kit, straight: Rollout, *others: Rollout) -> Strength:
+    """Over the last crank turn of each of some runs in MuJoCo. Pins cock as in the straight one.
 
     Raises:
-        CheckError: The walker fell over, or its cranks turned less.
+        CheckError: The walker fell over, or a crank made no whole turn.
     """
     leg = BeamLeg(kit)
-    walk = loads.measured(kit, leg.statics, rollout)
-    wrenches = leg.statics.carried(applied=walk.from_ground, measured=walk.from_pins)
-    return leg.under(wrenches, from_ground=walk.from_ground)
+    statics = leg.statics
+    wrenches = loads.walking(kit, statics, straight, *others)
+    from_ground = loads.measured(kit, statics, straight).from_ground
+    from_pins = wrenches[: len(from_ground)] - from_ground
+    return leg.under(wrenches, from_pins)

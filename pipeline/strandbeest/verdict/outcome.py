@@ -1,39 +1,69 @@
-"""What the smoke run finds, and the limits that it must keep."""
+"""The figures that a build gives of its walks."""
 
 from dataclasses import dataclass
 
 from strandbeest.sim.figures import WalkFigures
 
-MOST_DRIFT_DEG = 3.0
-"""In 10 s."""
-MOST_GAP_MM = 0.2
-"""No loop may open this far."""
-TRAVEL_TOLERANCE = 0.15
-"""The share by which its travel may differ from what its feet predict."""
-SLOWEST_SHARE = 0.7
-"""A motor that cannot keep up this share of its target speed counts as stalled."""
-
 
 @dataclass(frozen=True, kw_only=True)
-class Smoke(WalkFigures):
-    """The figures and the verdict of a build's short walk.
-
-    Speed, travel and drift are over the run's last whole turns.
+class Walk(WalkFigures):
+    """A short, straight walk. Speed, travel and drift are over its last two turns.
 
     Attributes:
         crank_turns: How many the slower crank made in the whole run.
-        reached_rpm: The speed of the slower crank.
         travel_m: How far it went in the direction that it faced.
         predicted_travel_m: How far its foot path says that those turns should take it.
         yaw_drift_deg_per_10s: How fast it veered to the left.
-        passed: Whether it kept every limit.
-        failures: Each with its cause, and what to change.
     """
 
     crank_turns: float
-    reached_rpm: float
     travel_m: float
     predicted_travel_m: float
     yaw_drift_deg_per_10s: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Smoke(Walk):
+    """The last walk of a build: that of its written model, unless it failed before that.
+
+    Attributes:
+        passed: Whether the build passed every check.
+        failures: Each with its cause, and what to change.
+    """
+
     passed: bool
+    failures: list[str]
+
+
+@dataclass(frozen=True)
+class FitCost:
+    """How the walk differs from one with tight pins, when only this joint is loose.
+
+    Attributes:
+        joint: Its name, or `all` for every joint at once. The joints' figures do not add up.
+        distance_share: Negative where it goes less far.
+        bob_mm: Positive where it bobs more.
+        lift_mm: Negative where its feet clear less.
+    """
+
+    joint: str
+    distance_share: float
+    bob_mm: float
+    lift_mm: float
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """How far the walk's figures move over the plausible values of what is assumed.
+
+    Attributes:
+        ground_friction: The lowest and the highest coefficient that was tried.
+        pin_friction: The same in the joints. The highest allows for pins that cock.
+        figures: Each one's least and most, by name, over the walks that neither fell nor stalled.
+        failures: The values at which it falls or stalls.
+    """
+
+    ground_friction: list[float]
+    pin_friction: list[float]
+    figures: dict[str, list[float]]
     failures: list[str]

@@ -1,37 +1,74 @@
-"""A build's last stage: does the URDF that it wrote walk?"""
+"""A build's last stage: does the URDF that it wrote hold its design, and walk?"""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from strandbeest.design.design import Design
+from strandbeest.files.scratch import scratch_folder
+from strandbeest.robot.compare import differences
 from strandbeest.robot.formats.read_urdf import read_urdf
 from strandbeest.robot.robot import Robot
 from strandbeest.sim.engines.bullet import HOW_TO_INSTALL, MOST_JOINTS, has_pybullet
 from strandbeest.sim.engines.choose import engine_named
 from strandbeest.sim.engines.contract import Engine
-from strandbeest.sim.rollout import Rollout
-from strandbeest.verdict.attempt import AS_BUILT, IN_STEP, Attempt, attempt
-from strandbeest.verdict.failures import Check, Failure
-from strandbeest.verdict.outcome import Smoke
+from strandbeest.verdict import checks
+from strandbeest.verdict.checks import Check
+from strandbeest.verdict.finding import Finding, failed
+from strandbeest.verdict.outcome import Walk
+from strandbeest.verdict.walks import TIGHT_LEAD_IN, walk_straight
 
-Share = Callable[[float], None] | None
-"""Told the share of a walk that is done."""
+_ENGINE_TITLES = {"pybullet": "PyBullet", "mujoco": "MuJoCo"}
 
 
-def smoke_run(
-    design: Design, robot: Robot, urdf_path: Path, progress: Share = None
-) -> tuple[Smoke, Rollout]:
-    """`robot` is what the file should hold: a loop that the file leaves open is still noticed."""
+@dataclass(frozen=True)
+class Smoked:
+    findings: list[Finding]
+    walk: Walk
+
+
+def smoke_run(design: Design, robot: Robot, model: Mapping[str, bytes]) -> Smoked:
+    """`model` holds the files, by name, and `robot` is what they should describe."""
     obstacle = _obstacle_to_pybullet(robot)
+    with scratch_folder(model) as folder:
+        path = folder / "robot.urdf"
+        written = read_urdf(path)
+        with _in_mujoco(written, robot) if obstacle else _in_pybullet(path, robot) as engine:
+            straight = walk_straight(design, engine, TIGHT_LEAD_IN)
+    walk = straight.walk
     if obstacle:
-        judged = _without_pybullet(design, robot, urdf_path, progress)
-        judged = judged.noted(
-            f"The PyBullet stage did not run, so MuJoCo alone judged this walk. {obstacle}"
-        )
-    else:
-        judged = _with_pybullet(design, robot, urdf_path, progress)
-    return judged.outcome(), replace(judged.rollout, robot=robot)
+        note = f"The PyBullet stage did not run, so MuJoCo walked the URDF instead. {obstacle}"
+        walk = replace(walk, notes=[*walk.notes, note])
+    of_the_walk = [checks.loops(straight), *checks.of_a_walk(straight)]
+    title = _ENGINE_TITLES[walk.engine]
+    return Smoked([_model_file(written, robot), _as_one(of_the_walk, title)], walk)
+
+
+def _model_file(written: Robot, robot: Robot) -> Finding:
+    """A walk cannot show every fault: a light walker hardly misses half of its torque."""
+    meant = replace(robot, meshes={}, cycle=None, feet=_without_flexes(robot))
+    wrong = next(differences(meant, written), None)
+    return Finding.of(
+        Check.MODEL_FILE,
+        found=f"differs at {wrong}" if wrong else "the same",
+        needed="the design's own values, when it is read back",
+        cause=wrong and f"The written URDF does not hold the design's {wrong}.",
+    )
+
+
+def _without_flexes(robot: Robot) -> tuple:
+    return tuple(replace(foot, flex=None) for foot in robot.feet)
+
+
+def _as_one(findings: list[Finding], engine: str) -> Finding:
+    causes = " ".join(finding.cause for finding in failed(findings))
+    return Finding.of(
+        Check.SMOKE,
+        found=f"in {engine}: "
+        + "; ".join(f"{each.name} {each.found}" for each in findings if each.name != Check.UPRIGHT),
+        needed=f"the limits above, and loops within {checks.MOST_GAP_MM} mm",
+        cause=causes and f"The written URDF fails in {engine}. {causes}",
+    )
 
 
 def _obstacle_to_pybullet(robot: Robot) -> str | None:
@@ -43,69 +80,13 @@ def _obstacle_to_pybullet(robot: Robot) -> str | None:
     return None
 
 
-def _with_pybullet(design: Design, robot: Robot, urdf_path: Path, progress: Share) -> Attempt:
-    """PyBullet's solver stops short on hard landings, so a failure needs MuJoCo to fail it too."""
+def _in_pybullet(path: Path, robot: Robot) -> Engine:
     from strandbeest.sim.engines.bullet.engine import PybulletEngine
 
-    engine = PybulletEngine(robot, urdf_path=urdf_path)
-    first = _judged(design, engine, progress)
-    if not first.failures:
-        return first
-    written = read_urdf(urdf_path)
-    if not _closes_every_loop(written=written, robot=robot):
-        return first
-    second = _in_mujoco(design, robot=robot, written=written, progress=progress)
-    if second.failures:
-        shared = [each for each in first.failures if each.check in second.failed_checks]
-        confirmed = replace(first, failures=shared or first.failures)
-        return confirmed.noted("It fails in MuJoCo too.")
-    causes = " ".join(failure.cause for failure in first.failures)
-    return second.noted(
-        f"These figures are MuJoCo's, which does not confirm what PyBullet found: {causes}"
-    )
+    return PybulletEngine(robot, urdf_path=path)
 
 
-def _without_pybullet(design: Design, robot: Robot, urdf_path: Path, progress: Share) -> Attempt:
-    written = read_urdf(urdf_path)
-    judged = _in_mujoco(design, robot=robot, written=written, progress=progress)
-    if not _closes_every_loop(written=written, robot=robot):
-        left_open = Failure(
-            check=Check.LOOPS,
-            cause="A loop opened.",
-            advice="The model does not close it.",
-        )
-        judged = replace(judged, failures=[left_open, *judged.failures])
-    return judged
-
-
-def _in_mujoco(design: Design, robot: Robot, written: Robot, progress: Share) -> Attempt:
-    with_meshes = replace(written, meshes=robot.meshes)
-    engine = engine_named("mujoco")(with_meshes)
-    return _judged(design, engine, progress)
-
-
-def _closes_every_loop(written: Robot, robot: Robot) -> bool:
-    closed = [closure.name for closure in written.closures]
-    wanted = [closure.name for closure in robot.closures]
-    return closed == wanted
-
-
-def _judged(design: Design, engine: Engine, progress: Share) -> Attempt:
-    """Sides out of step scuff unevenly, and that steers. The offset is only a starting condition.
-
-    So straightness is judged again with the sides in step, where only a fault can turn the machine.
-    """
-    with engine:
-        first = attempt(design, engine, AS_BUILT, progress)
-        if first.failed_checks != [Check.STRAIGHT]:
-            return first
-        engine.reset()
-        again = attempt(design, engine, IN_STEP, progress)
-    if Check.STRAIGHT in again.failed_checks:
-        return first
-    apart = abs(first.walk.yaw_drift_deg_per_10s)
-    in_step = abs(again.walk.yaw_drift_deg_per_10s)
-    return replace(first, failures=[]).noted(
-        f"With its sides {design.side_offset_deg:g}° apart it veers {apart:.0f}° in 10 s. "
-        f"With them in step it walks straight: {in_step:.1f}° in 10 s."
-    )
+def _in_mujoco(written: Robot, robot: Robot) -> Engine:
+    """As any program would load it: with tight pins, and the friction that the file gives."""
+    constant = written.with_hinges(lambda hinge: replace(hinge, pin=None))
+    return engine_named("mujoco")(replace(constant, meshes=robot.meshes))

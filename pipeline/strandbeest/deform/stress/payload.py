@@ -1,17 +1,15 @@
 """The largest payload that a design carries safely. Each that is tried gets a walk of its own."""
 
-import numpy as np
-
 from strandbeest.deform.stress.margins import Loading, PrintedLeg
-from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
 from strandbeest.errors import StrandbeestError
+from strandbeest.kit.assemble import make_kit
 from strandbeest.kit.kit import Kit
 from strandbeest.sim.climb import largest
-from strandbeest.sim.simulate import Simulation, simulate
+from strandbeest.sim.measure import stall_cause
 from strandbeest.strength import loads
-from strandbeest.units import S_PER_MINUTE
-from strandbeest.verdict.outcome import SLOWEST_SHARE
+from strandbeest.verdict.walked import Walked
+from strandbeest.verdict.walks import Straight
 
 _STEP_G = 25
 """The answer is a multiple of this."""
@@ -19,22 +17,15 @@ _FIRST_TRY_G = 200
 """It is doubled until it is too much."""
 _MOST_G = 10_000
 """No design can be given more."""
-_TURNS = 3
-"""Of the crank, in each walk."""
 
 
-def walk_of(design: Design) -> Simulation:
-    return simulate(design, seconds=_TURNS * S_PER_MINUTE / design.rpm)
-
-
-def limit_in(walk: Simulation, loading: Loading) -> str | None:
+def limit_in(walk: Straight, loading: Loading) -> str | None:
     """What, if anything, makes this walk's load unsafe."""
-    if not walk.figures.upright:
+    if not walk.walk.upright:
         return "it falls over"
-    turned_rad = walk.rollout.samples.motor_angle[-1].min()
-    if turned_rad < SLOWEST_SHARE * _TURNS * 2 * np.pi:
+    if stall_cause(walk.kept_share):
         return "the motors cannot keep up"
-    if walk.figures.shoes_bottom_out:
+    if walk.walk.shoes_bottom_out:
         return "the shoes bottom out"
     if not loading.is_safe:
         return "the links have less than a margin of 2"
@@ -67,10 +58,10 @@ def largest_payload(kit: Kit, leg: PrintedLeg) -> tuple[int, str]:
 
 def _limit_with(kit: Kit, leg: PrintedLeg, payload_g: int) -> str | None:
     changes = {"load.payload_g": payload_g, "feet.contact": "sphere"}
-    loaded = change_design(kit.design, changes)
+    loaded = change_design(kit.design, kit.design.sized_keys | changes)
     try:
-        walk = walk_of(loaded)
-        wrenches = loads.walking(kit, leg.statics, walk.rollout)
-        return limit_in(walk, leg.under(wrenches, only_hardest=True))
+        walked = Walked.of(make_kit(loaded))
+        wrenches = loads.walking(kit, leg.statics, *walked.loadings)
+        return limit_in(walked.straight, leg.under(wrenches, only_hardest=True))
     except StrandbeestError:
         return "it falls over or stalls"

@@ -87,6 +87,7 @@ class Stress(FolderResult):
             margin of 2 on strength and on buckling.
         payload_limit: What stops it carrying more.
         overloaded: What is wrong with the design's own payload, if anything.
+        notes: Anything else to know, such as that the kit is too large for the bed.
     """
 
     command = "stress"
@@ -101,3 +102,4 @@ class Stress(FolderResult):
     max_payload_g: int
     payload_limit: str
     overloaded: str | None
+    notes: list[str]

@@ -12,12 +12,13 @@ from strandbeest.deform.stress.page import stress_html
 from strandbeest.deform.stress.result import LegFigures, LinkStress, Stress
 from strandbeest.design.design import Design
 from strandbeest.errors import require_between
-from strandbeest.kit.assemble import make_kit
+from strandbeest.kit.assemble import make_kit, require_possible
 from strandbeest.kit.kit import Kit
 from strandbeest.progress import Progress, silent
 from strandbeest.results import AnyPath
 from strandbeest.strength import loads
 from strandbeest.strength.leg import ANGLES, Leg
+from strandbeest.verdict.offset import walked_as_shipped
 
 _LEAST_FINENESS = 0.5
 _MOST_FINENESS = 2
@@ -45,7 +46,7 @@ def stress(
         see `overloaded`.
 
     Raises:
-        InputError: The fineness is out of range, the design has no kit, or a file is in the way.
+        InputError: The fineness is out of range, the kit is refused, or a file is in the way.
         CheckError: The walker falls or stalls, or a link cannot be meshed.
         SetupError: The `deform` extra is not installed.
     """
@@ -57,12 +58,15 @@ def stress(
 
 
 def _stress_of(kit: Kit, fineness: float, progress: Progress) -> Stress:
+    notes = require_possible(kit)
     progress("Walking in MuJoCo", 0)
-    walk = payload.walk_of(kit.design)
+    walked = walked_as_shipped(kit)  # the very walk that a build checks
+    kit = walked.kit
+    walk = walked.straight
     leg = PrintedLeg(kit, fineness, progress)
 
     progress("Adding up a whole turn", 0)
-    walking_loads = loads.walking(kit, leg.statics, walk.rollout)
+    walking_loads = loads.walking(kit, leg.statics, *walked.loadings)
     walking = leg.under(walking_loads)
     stalled_loads = loads.stalled(kit, leg.statics)
     stalled = leg.under(stalled_loads, feet_held=True)
@@ -79,9 +83,10 @@ def _stress_of(kit: Kit, fineness: float, progress: Progress) -> Stress:
         stalled=_leg_figures(stalled),
         layers=kit.plan.layering.count,
         foot_sag_mm=_sag_mm(leg.statics, walking_loads),
-        shoe_compression_mm=walk.figures.shoe_compression_mm,
+        shoe_compression_mm=walk.walk.shoe_compression_mm,
         max_payload_g=most_g,
         payload_limit=limit,
+        notes=notes,
         overloaded=payload.limit_in(walk, walking),
     )
 

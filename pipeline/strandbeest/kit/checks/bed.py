@@ -62,7 +62,9 @@ def bed_margin(design: Design, parts: Iterable[tuple[str, Rim]]) -> Margin:
             f"{_misfit(name, rim, bed)} Lower scale ({design.file.scale:g}), "
             f"or use a bed {missing_mm:.0f} mm larger each way."
         )
-    return Margin(check="room to spare on the bed", margin=spare_mm, unit="mm", where=name)
+    return Margin(
+        check="room to spare on the bed", margin=spare_mm, unit="mm", where=name, needed="it fits"
+    )
 
 
 def _printed(kit: Kit) -> list[tuple[str, Rim]]:

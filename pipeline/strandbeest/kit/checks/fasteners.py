@@ -28,7 +28,13 @@ def check_nuts(kit: Kit) -> Margin:
             f"The nut on {worst.label} is not fully engaged: "
             f"its screw is {needed_mm - beyond_mm:.1f} mm short."
         )
-    return Margin(check="thread beyond each nut", margin=beyond_mm, unit="mm", where=worst.label)
+    return Margin(
+        check="thread beyond each nut",
+        margin=beyond_mm,
+        unit="mm",
+        where=worst.label,
+        needed=f"{needed_mm:g} mm",
+    )
 
 
 def _thread_beyond(fastener: Fastener) -> float:
@@ -60,7 +66,11 @@ def screw_order(kit: Kit) -> list[Fastener]:
 def check_screw_order(kit: Kit) -> Margin:
     count = len(screw_order(kit))
     return Margin(
-        check="screws that can be reached in turn", margin=count, unit="", where="all of them"
+        check="screws that can be reached in turn",
+        margin=count,
+        unit="",
+        where="all of them",
+        needed="every one",
     )
 
 

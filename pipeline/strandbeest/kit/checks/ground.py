@@ -75,10 +75,14 @@ def ground_margin(design: Design, carried: Sequence[Carried]) -> Margin:
     if least_mm < _LEAST_MM:
         raise AssemblyError(
             f"Something other than a foot reaches the ground: {where}. "
-            f"Raise feet.radius ({design.file.feet.radius:g}) or scale, or lower links.width."
+            f"Raise feet.radius ({design.bare_foot_radius_mm:g}) or scale, or lower links.width."
         )
     return Margin(
-        check="height of all but the feet above the ground", margin=least_mm, unit="mm", where=where
+        check="height of all but the feet above the ground",
+        margin=least_mm,
+        unit="mm",
+        where=where,
+        needed=f"{_LEAST_MM:g} mm",
     )
 
 
@@ -86,7 +90,7 @@ def rim_and_feet(design: Design, part: Part) -> tuple[Rim, Points]:
     """A part's rim without its feet, and their centres."""
     soles = design.linkage.soles_on(part.name) if part.family is Family.LINK else []
     feet = [part.frames[sole].at for sole in soles]
-    foot_diameter = 2 * _FOOT_REGION * design.file.feet.radius
+    foot_diameter = 2 * _FOOT_REGION * design.bare_foot_radius_mm
     shape = part.footprint
     for at in feet:
         shape = shape.difference(disc(foot_diameter, at))

@@ -61,6 +61,7 @@ def check_interference(kit: Kit) -> Margin:
         margin=tightest.mm,
         unit="mm",
         where=where,
+        needed=f"{SAFE_GAP_MM:g} mm",
     )
 
 

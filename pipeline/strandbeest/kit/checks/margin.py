@@ -15,3 +15,5 @@ class Margin:
     """`mm`, or empty for a count."""
     where: str
     """The parts that come nearest to failing."""
+    needed: str
+    """Its limit, in words."""

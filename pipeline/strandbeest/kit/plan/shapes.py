@@ -68,7 +68,7 @@ def _eye(design: Design, link: str, pin: str, at: complex) -> Eye:
         shaft = crank.PIN_DIAMETER if is_on_crank else design.hardware.thread.diameter
         hole = clearance + shaft
     if pin in design.linkage.soles_on(link):
-        return Eye(at, outside=2 * design.file.feet.radius, hole=hole, shoe=design.shoe)
+        return Eye(at, outside=2 * design.bare_foot_radius_mm, hole=hole, shoe=design.shoe)
     outside = design.link_width_mm
     if is_on_crank:
         outside = max(outside, hole + 2 * _BOSS_WALL_MM)

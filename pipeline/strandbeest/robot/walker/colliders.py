@@ -50,7 +50,7 @@ def _bounding_box(part: Part) -> Shape:
 def _bar_boxes(kit: Kit, link: Part) -> Iterator[Shape]:
     """One box for each straight bar, and two for each bowed one."""
     feet = feet_of(kit, link)
-    foot_diameter = 2 * kit.design.file.feet.radius
+    foot_diameter = 2 * kit.design.bare_foot_radius_mm
     for bar in kit.plan.bars[link.name]:
         line = bow(
             start=link.frames[bar.start].at,

@@ -180,13 +180,13 @@ class _Walker:
             )
 
     def _hulls(self) -> dict[str, Mesh]:
-        feet = self.kit.design.file.feet
-        if feet.contact != "hull":
+        design = self.kit.design
+        if design.file.feet.contact != "hull":
             return {}
         hulls = {}
         for part in self.kit.quantities:
             for pin in feet_of(self.kit, part):
-                hulls[hull_name(part, pin)] = foot_hull(part, pin, feet.radius)
+                hulls[hull_name(part, pin)] = foot_hull(part, pin, design.bare_foot_radius_mm)
         return hulls
 
     def _feet(self) -> Iterator[Foot]:

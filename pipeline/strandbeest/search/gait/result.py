@@ -55,6 +55,8 @@ class WalkerGait(FoundGait):
     """False if no other gait was confirmed, so that this is the design's own."""
     start: Headline
     """The design's own gait."""
+    notes: list[str]
+    """Anything else to know, such as that the kit is too large for the bed."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

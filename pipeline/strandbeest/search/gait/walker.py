@@ -12,16 +12,16 @@ from strandbeest.kit.assemble import make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
 from strandbeest.results import AnyPath
+from strandbeest.robot.walker.walker import bare_robot
 from strandbeest.search.gait.figures import CYCLES, GaitFigures, Motion, gait_figures
 from strandbeest.search.gait.filters import LEAST_STRAIGHTNESS, AtLeast, Filters
 from strandbeest.search.gait.result import Headline, WalkerGait
 from strandbeest.search.gait.search import Gait, NoGaitError, Parameter, Search, starting_gait
 from strandbeest.search.islands import Rounds, resumable
-from strandbeest.sim.measure import is_upright, stall_note
 from strandbeest.sim.engines.choose import engine_named
-from strandbeest.robot.walker.walker import bare_robot
-from strandbeest.sim.run import run_at
+from strandbeest.sim.measure import is_upright, stall_note
 from strandbeest.sim.model import Model, crank_speeds
+from strandbeest.sim.run import run_at
 from strandbeest.sim.simulate import simulate
 from strandbeest.sim.terrain.grid import Terrain
 from strandbeest.units import S_PER_MINUTE

@@ -51,9 +51,12 @@ class Confirmer:
                 if builds == _BUILT_EACH_ROUND:
                     return None
                 builds += 1
-                failures = make_build(kit).smoke.failures
-                if failures:
-                    raise CheckError(failures[0])
+                build = make_build(kit, one_of_many=True)
+                if not build.passed:
+                    raise CheckError(build.smoke.failures[0])
+                if build.design and build.design != design:  # it ships with another side offset
+                    design = build.design
+                    figures = self._checked_figures(design)
                 return Confirmed(design=design, figures=figures)
             except StrandbeestError as error:
                 self._rejections[_cause_of(error)] += 1

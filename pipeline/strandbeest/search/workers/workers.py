@@ -7,7 +7,8 @@ from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
 from strandbeest.errors import CheckError, require_between
-from strandbeest.search.workers.pools import Pool, can_fork, cluster, core_count, local_pool
+from strandbeest.pools import Pool, can_fork, core_count, local_pool
+from strandbeest.search.workers.cluster import cluster
 
 MOST_JOBS = 256
 _RESTARTS = 2

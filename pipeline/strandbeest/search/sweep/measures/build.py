@@ -17,6 +17,10 @@ _NUMBERS = (
     "max_loop_gap_mm",
     "mean_torque_nm",
     "cost_of_transport",
+    "energy_j_per_m",
+    "mean_current_a",
+    "runtime_min",
+    "reached_rpm",
 )
 FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
 
@@ -27,14 +31,14 @@ def measure(job: Job, columns: Columns) -> Measured:
     for row in range(row_count(columns)):
         try:
             design = job.design(row_changes(columns, row)).checked()
-            build = make_build(make_kit(design))
+            build = make_build(make_kit(design), one_of_many=True)
         except StrandbeestError as error:
             rows.append(failure(error))
             continue
         kits[row] = build
-        outcome = {
-            "status": OK if build.smoke.passed else "fails smoke",
-            "reason": " ".join(build.smoke.failures),
-        }
-        rows.append(build["smoke"] | build | outcome)
+        if not build.passed:
+            rows.append({"status": "fails smoke", "reason": " ".join(build.smoke.failures)})
+            continue
+        warnings = " ".join(finding.cause for finding in build.verdict if finding.cause)
+        rows.append(build["walk"] | build | {"status": OK, "reason": warnings})
     return Measured(table=rows_table(rows, FIGURES), kits=kits)

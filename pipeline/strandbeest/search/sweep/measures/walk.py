@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from strandbeest.design.design import Design
 from strandbeest.errors import StrandbeestError
+from strandbeest.kit.checks.quick import require_buildable
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.plan.plan import plan_kit
 from strandbeest.robot.walker.walker import bare_robot
@@ -13,8 +14,9 @@ from strandbeest.search.sweep.designs import Columns, row_changes, row_count
 from strandbeest.search.sweep.job import OK, Job, Measured, failure, rows_table
 from strandbeest.sim.engines.reduced.engine import ReducedEngine
 from strandbeest.sim.measure import body_figures, stall_note
+from strandbeest.sim.model import crank_speeds
 from strandbeest.sim.run import run
-from strandbeest.sim.simulate import SECONDS, crank_speeds
+from strandbeest.sim.simulate import SECONDS
 from strandbeest.sim.terrain.grid import Terrain
 
 _NUMBERS = (
@@ -25,10 +27,12 @@ _NUMBERS = (
     "mean_torque_nm",
     "peak_torque_nm",
     "cost_of_transport",
+    "energy_j_per_m",
+    "mean_current_a",
+    "runtime_min",
+    "reached_rpm",
 )
 FIGURES = dict.fromkeys(_NUMBERS, pa.float64()) | {"upright": pa.bool_()}
-_STEP_S = 0.0025
-"""The time step, unless one is given."""
 _GRAIN_MM = 2.0
 """Parts are weighed at sizes rounded to this. The motion uses the exact lengths."""
 
@@ -50,19 +54,20 @@ def walk(
     seconds: float = SECONDS,
     step_s: float | None = None,
 ) -> dict[str, Any]:
-    """One design's row of the table: its `status`, its `reason` and the `FIGURES`."""
-    plan = plan_kit(design).rounded(_GRAIN_MM)
-    robot = bare_robot(lay_out(design, plan))
+    """One design's row of the table: its `status`, its `reason` and, if it is ok, the `FIGURES`."""
+    plan = plan_kit(design)
+    require_buildable(design, plan)
+    robot = bare_robot(lay_out(design, plan.rounded(_GRAIN_MM)))
     speeds = crank_speeds(design)
-    engine = ReducedEngine(robot, terrain, step_s or _STEP_S)
+    engine = ReducedEngine(robot, terrain, step_s)
     rollout = run(engine, lambda _: speeds, seconds, control_s=seconds)
     figures = body_figures(rollout)
-    row = {name: getattr(figures, name) for name in FIGURES}
     if not figures.upright:
-        return {"status": "falls", "reason": "It fell over."} | row
+        return {"status": "falls", "reason": "It fell over.", "upright": False}
     if figures.left_map:
-        return {"status": "left the map", "reason": figures.notes[0]} | row
+        return {"status": "left the map", "reason": figures.notes[0], "upright": True}
     stalled = stall_note(rollout, speeds)
     if stalled:
-        return {"status": "stalls", "reason": stalled} | row
-    return {"status": OK, "reason": " ".join(figures.notes)} | row
+        return {"status": "stalls", "reason": stalled, "upright": True}
+    row = {name: getattr(figures, name) for name in FIGURES}
+    return {"status": OK, "reason": " ".join(figures.notes + figures.motor_warnings)} | row

@@ -1,6 +1,5 @@
 """The time loop."""
 
-
 import numpy as np
 
 from strandbeest.arrays import Floats

@@ -12,7 +12,13 @@ from strandbeest.sim.engines.reduced.vectors import Vector
 
 @inlined
 def load_friction(
-    tables: t.Tables, state: Floats, gravity: Vector, on_feet: Floats, causes: Floats, on_bearings: Points, out: Floats
+    tables: t.Tables,
+    state: Floats,
+    gravity: Vector,
+    on_feet: Floats,
+    causes: Floats,
+    on_bearings: Points,
+    out: Floats,
 ) -> None:
     """`on_feet` is (foot, 2), along the base's x and z. `causes` is room to work in.
 

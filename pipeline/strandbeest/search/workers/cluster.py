@@ -1,20 +1,15 @@
-"""Pools of workers: loky's on this machine, and Dask's on a cluster."""
+"""A pool of Dask's workers, on a cluster."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from strandbeest.errors import ArgumentError, CheckError, SetupError
 from strandbeest.files.fingerprint import differences_from, installation
+from strandbeest.pools import Pool
 
 _CONNECT_S = 4
 """How long a scheduler has to answer."""
@@ -22,63 +17,6 @@ _FIRST_WORKER_S = 20
 """How long a cluster may be without workers."""
 _RECOUNT_S = 1
 """The least time between two questions about a cluster's size."""
-_WATCH_S = 0.2
-"""How often a worker looks whether its parent is alive."""
-
-
-@dataclass(frozen=True)
-class Pool:
-    submit: Callable[[Callable[[Any], Any], Any], Future[Any]]
-    size: Callable[[], int]
-    """How many workers it has now."""
-    losses: tuple[type[Exception], ...]
-    """Its errors for a worker that has died."""
-
-
-def core_count() -> int:
-    import loky
-
-    return int(loky.cpu_count())
-
-
-def can_fork() -> bool:
-    """Forked workers start at once, with all imports. It is safe with one thread, on Linux."""
-    chosen = multiprocessing.get_start_method(allow_none=True)
-    return sys.platform == "linux" and chosen in (None, "fork") and threading.active_count() == 1
-
-
-@contextmanager
-def local_pool(count: int) -> Iterator[Pool]:
-    """Loky's own workers never run the calling script again, so that needs no `__main__` guard."""
-    import loky
-
-    context = multiprocessing.get_context("fork") if can_fork() else None
-    executor = loky.ProcessPoolExecutor(
-        max_workers=count,
-        context=context,
-        initializer=_serve_parent,
-        initargs=(os.getpid(),),
-    )
-    try:
-        yield Pool(submit=executor.submit, size=lambda: count, losses=(BrokenExecutor,))
-    finally:
-        executor.shutdown(kill_workers=True)
-
-
-def _serve_parent(parent_id: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
-    import psutil
-
-    def watch() -> None:
-        try:
-            parent = psutil.Process(parent_id)
-            while parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(_WATCH_S)
-        finally:
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

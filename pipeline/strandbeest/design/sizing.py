@@ -1,0 +1,80 @@
+"""The defaults that follow a walker's size and load.
+
+The rule is fitted to the strength check, on the built-in linkages. It reads a linkage's own lengths
+and not a design's changes to them, so that a search of lengths keeps one size of link.
+"""
+
+import math
+from dataclasses import dataclass
+
+from strandbeest.catalogue.plastics import Plastic, built_in_plastic
+from strandbeest.design.schema import DesignFile
+from strandbeest.linkage.definition import Linkage
+
+_USUAL_DISTANCE_MM = 46
+"""The mean of the distances in Jansen's, Klann's and TrotBot's legs, at a scale of 1."""
+_FRAME_G = 120
+_LEG_G = 28
+"""With its share of the crank and the rods, at the usual size."""
+_MASS_POWER = 1.1
+"""How the mass grows with the size, links that follow the load included."""
+_MOST_FOR_USUAL_LINKS_G = 440
+"""Of demand, which is the mass times the size."""
+_MOST_FOR_USUAL_MOTOR_G = 750
+"""With more, it runs past its continuous limit, and soon cannot turn on the spot."""
+_USUAL_MOTOR = "n20-150"
+STRONG_MOTOR = "n20-298-hp"
+"""It has the same case, and is no slower."""
+
+_WIDTH_MM = 8
+_WIDTH_POWER = 0.15
+"""Width helps against buckling, but hardly against the bending across layers that breaks links."""
+_WIDEST_MM = 14
+_THICKNESS_MM = 3
+_THICKNESS_POWER = 0.56
+"""A link's strength grows with nearly the square of its thickness."""
+_THICKEST_MM = 10
+_LAYER_MM = 0.2
+_FOOT_SHARE = 5 / 8
+"""Of the links' width: the radius at which a foot keeps the bars beside it off the ground."""
+
+_RPM = 60
+_LARGEST_AT_FULL_SPEED = 1.5
+"""A larger walker's cranks turn more slowly, so that its feet land no faster."""
+
+
+@dataclass(frozen=True)
+class Sizing:
+    width_mm: float
+    thickness_mm: float
+    foot_radius_mm: float
+    rpm: float
+    motor: str
+
+
+def printable_thickness(mm: float) -> float:
+    """In whole layers, and within the key's range."""
+    layers = round(mm / _LAYER_MM)
+    return float(min(_THICKEST_MM, round(layers * _LAYER_MM, 1)))
+
+
+def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) -> Sizing:
+    distances = [linkage.lengths[name] for name in sorted(linkage.positive_lengths)]
+    size = file.scale * sum(distances) / len(distances) / _USUAL_DISTANCE_MM
+    own_g = (_FRAME_G + _LEG_G * legs) * size**_MASS_POWER
+    mass_g = own_g + file.load.battery_g + file.load.payload_g
+    pla = built_in_plastic("pla")
+    weakness = max(
+        pla.strength_mpa / plastic.strength_mpa,
+        math.sqrt(pla.youngs_modulus_mpa / plastic.youngs_modulus_mpa),
+    )
+    demand_g = mass_g * size
+    excess = max(1, demand_g * linkage.link_load * weakness / _MOST_FOR_USUAL_LINKS_G)
+    width_mm = min(_WIDEST_MM, round(_WIDTH_MM * excess**_WIDTH_POWER))
+    return Sizing(
+        width_mm=float(width_mm),
+        thickness_mm=printable_thickness(_THICKNESS_MM * excess**_THICKNESS_POWER),
+        foot_radius_mm=_FOOT_SHARE * width_mm,
+        rpm=float(max(5, round(_RPM * min(1, _LARGEST_AT_FULL_SPEED / size)))),
+        motor=STRONG_MOTOR if demand_g > _MOST_FOR_USUAL_MOTOR_G else _USUAL_MOTOR,
+    )
