@@ -10,10 +10,10 @@ from strandbeest.cli.parse import parse_changes
 from strandbeest.robot.robot import Robot
 from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.sim.engines.bullet.walker import pybullet
-from strandbeest.sim.engines.mujoco import mujoco_model
+from strandbeest.sim.engines.mujoco.model import mujoco_model
 from strandbeest.sim.measure import measure
 from strandbeest.sim.run import run
-from strandbeest.sim.simulate import start_engine
+from strandbeest.sim.model import Model
 
 from benchmarks.timing import strandbeest, table
 
@@ -76,7 +76,7 @@ def agreement() -> None:
 def overhead() -> None:
     design, rows = load_design(), []
     for name, seconds in (("mujoco", 10), ("mujoco", 100), ("pybullet", 2)):
-        engine = start_engine(name, design, None)
+        engine = Model.of(design, name, pins="tight").start()
         if name == "mujoco":
             bare = bare_mujoco_s(engine.model, seconds)
         else:
@@ -86,7 +86,7 @@ def overhead() -> None:
                 pybullet.stepSimulation(engine.walker.client)
             bare = time.process_time() - started
         engine.close()
-        engine, started = start_engine(name, design, None), time.process_time()
+        engine, started = Model.of(design, name, pins="tight").start(), time.process_time()
         figures = measure(run(engine, lambda _: (SPEED, SPEED), seconds, control_s=0.25))
         whole = time.process_time() - started
         command = strandbeest("simulate", "--engine", name, "--seconds", seconds)

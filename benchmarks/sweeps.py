@@ -23,7 +23,7 @@ from strandbeest import (
     tolerance,
 )
 from strandbeest.robot.walker.walker import outline_robot
-from strandbeest.sim.engines.mujoco import mujoco_model
+from strandbeest.sim.engines.mujoco.model import mujoco_model
 
 from benchmarks.engines import bare_mujoco_s
 from benchmarks.timing import strandbeest, table

@@ -12,7 +12,7 @@ from strandbeest.files.scratch import scratch_folder
 from strandbeest.robot.formats.writers import urdf
 from strandbeest.sim.engines.bullet import SlidesMergedWarning
 from strandbeest.sim.engines.bullet.library import pybullet
-from strandbeest.sim.engines.mujoco import MujocoEngine
+from strandbeest.sim.engines.mujoco.engine import MujocoEngine
 from strandbeest.verdict.attempt import AS_BUILT, attempt
 from strandbeest.verdict.failures import Check, failures_of
 from strandbeest.verdict.outcome import Smoke

@@ -10,7 +10,7 @@ from strandbeest.robot.formats.writers import urdf
 from strandbeest.robot.inverse_mass import inverse_masses
 from strandbeest.robot.lizard import Creature, lizard_robot
 from strandbeest.robot.walker.walker import solid_robot
-from strandbeest.sim.engines.mujoco import mujoco_model
+from strandbeest.sim.engines.mujoco.model import mujoco_model
 
 WALKERS = {
     "misaligned": ("joints.c-ghi.tilt_deg=1", "joints.k-c.clearance=normal", "feet.contact=hull"),

@@ -7,7 +7,7 @@ from helpers import changed, quick_robot
 from strandbeest import StrandbeestError, load_terrain, simulate
 from strandbeest.errors import DivergedError
 from strandbeest.sim.climb import climbs_slope, climbs_step
-from strandbeest.sim.engines.mujoco import MujocoEngine
+from strandbeest.sim.engines.mujoco.engine import MujocoEngine
 from strandbeest.sim.forces import pin_forces, slip
 from strandbeest.sim.measure import measure
 from strandbeest.sim.run import run

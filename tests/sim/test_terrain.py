@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from strandbeest import StrandbeestError, load_terrain
 from strandbeest.sim.engines.bullet.engine import add_ground, pybullet
-from strandbeest.sim.engines.mujoco import mujoco_model
+from strandbeest.sim.engines.mujoco.model import mujoco_model
 from strandbeest.sim.terrain.grid import Terrain
 
 # Five rows from north to south and nine columns from west to east: a plane, highest north-east.

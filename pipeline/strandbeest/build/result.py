@@ -27,7 +27,7 @@ class Build(FolderResult):
         verdict: Every check that was made, with what it found.
         mass_g: Of everything in the bill of materials.
         printed_mass_g: Of the parts that are to be printed.
-        side_offset_deg: That it ships with. `design` has it too.
+        settled: The keys that a build may choose if they are left open. `design` has them too.
         walk: How it walked in MuJoCo, with loose pins.
         smoke: How its written model walked, and whether the build passed.
         fit_costs: What each joint's clearance does to the walk. Empty if it fell or stalled.
@@ -55,7 +55,7 @@ class Build(FolderResult):
     verdict: list[Finding]
     mass_g: float
     printed_mass_g: float
-    side_offset_deg: float
+    settled: dict[str, float]
     walk: Walk
     smoke: Smoke
     fit_costs: list[FitCost]
@@ -73,11 +73,11 @@ class Build(FolderResult):
         digests = {
             name: digest for name, digest in manifest.files.items() if not name.endswith(".toml")
         }
-        if summary["side_offset_deg"] != design.side_offset_deg:
-            design = change_design(design, {"drive.side_offset_deg": summary["side_offset_deg"]})
+        settled = settled_keys(design)
+        changes = {key: value for key, value in summary["settled"].items() if value != settled[key]}
         return cls(
-            design=design,
-            side_offset_deg=design.side_offset_deg,
+            design=change_design(design, changes) if changes else design,
+            settled=summary["settled"],
             files=StoredFiles(folder.path, digests),
             fingerprint=manifest.fingerprint,
             passed=summary["passed"],
@@ -107,6 +107,13 @@ class Build(FolderResult):
     @classmethod
     def record(cls, design: Design | None, folder: OutputFolder) -> dict[str, bytes]:
         return kit_record(design, folder) if design else {}
+
+
+def settled_keys(design: Design) -> dict[str, float]:
+    return {
+        "links.thickness": design.link_thickness_mm,
+        "drive.side_offset_deg": design.side_offset_deg,
+    }
 
 
 def failed_folder(folder: OutputFolder) -> OutputFolder:

@@ -12,7 +12,7 @@ from strandbeest_parts.family import Family, Kind
 from strandbeest_parts.part import Part
 
 from strandbeest.build.aside import Start, aside, in_turn
-from strandbeest.build.result import Build
+from strandbeest.build.result import Build, settled_keys
 from strandbeest.design.design import Design
 from strandbeest.kit.assemble import check_kit, make_kit
 from strandbeest.kit.checks.margin import Margin
@@ -104,7 +104,7 @@ def _staged(
         verdict=findings,
         mass_g=round(bom.total_g(items), _MASS_DECIMALS),
         printed_mass_g=round(bom.total_g(items, Kind.PRINTED), _MASS_DECIMALS),
-        side_offset_deg=kit.design.side_offset_deg,
+        settled=settled_keys(kit.design),
         walk=walk,
         smoke=_smoke(last_walk, findings),
         fit_costs=costs,

@@ -145,15 +145,15 @@ class Design:
 
     @property
     def side_offset_deg(self) -> float:
-        """The left crank's angle less the right's. By default the left is half a step ahead."""
+        """The left crank's angle less the right's. By default it is the linkage's own."""
         given = self.file.drive.side_offset_deg
         if given is not None:
             return given
-        if self.linkage.sides_in_step:
-            return 0.0
-        # Half a turn treats both sides alike, and with an odd number of pins it is half a step too.
+        lead = self.linkage.side_lead
         pins = self.pins_per_crank
-        return 180.0 if pins % 2 else 180 / pins
+        if lead and pins % 2:
+            return 180.0  # half a step as well, and it treats both sides alike
+        return float(round(lead * 360 / pins))
 
     @property
     def free_rpm(self) -> float:

@@ -58,6 +58,12 @@ def printable_thickness(mm: float) -> float:
     return float(min(_THICKEST_MM, round(layers * _LAYER_MM, 1)))
 
 
+def thinner_choices(thickness_mm: float) -> list[float]:
+    """A layer less each time, down to the usual thickness."""
+    count = round((thickness_mm - _THICKNESS_MM) / _LAYER_MM)
+    return [printable_thickness(thickness_mm - _LAYER_MM * step) for step in range(1, count + 1)]
+
+
 def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) -> Sizing:
     distances = [linkage.lengths[name] for name in sorted(linkage.positive_lengths)]
     size = file.scale * sum(distances) / len(distances) / _USUAL_DISTANCE_MM
@@ -70,7 +76,8 @@ def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) 
     )
     demand_g = mass_g * size
     excess = max(1, demand_g * linkage.link_load * weakness / _MOST_FOR_USUAL_LINKS_G)
-    width_mm = min(_WIDEST_MM, round(_WIDTH_MM * excess**_WIDTH_POWER))
+    widening = min(excess**_WIDTH_POWER, max(1, size))  # a small leg would need more layers
+    width_mm = min(_WIDEST_MM, round(_WIDTH_MM * widening))
     return Sizing(
         width_mm=float(width_mm),
         thickness_mm=printable_thickness(_THICKNESS_MM * excess**_THICKNESS_POWER),

@@ -1,7 +1,13 @@
 """Design to checked kit. Nothing here needs CadQuery."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
+from strandbeest.design.load import change_design
+from strandbeest.design.sizing import thinner_choices
+from strandbeest.errors import ScrewLengthError
 from strandbeest.kit.checks.bed import check_bed, misfit_note
 from strandbeest.kit.checks.fasteners import check_nuts, check_screw_order
 from strandbeest.kit.checks.ground import check_ground
@@ -28,7 +34,19 @@ def make_kit(design: Design) -> Kit:
         InputError: The joints' play could jam a leg, the links cannot be kept apart, or a part
             such as a screw, a rod or a shoe cannot be made to fit. The message says what to change.
     """
-    return lay_out(design, plan_kit(design))
+    return with_stock_screws(design, lambda each: lay_out(each, plan_kit(each)))
+
+
+def with_stock_screws(design: Design, make: Callable[[Design], Kit]) -> Kit:
+    """Links that are left to follow the load get no thicker than the longest screws allow."""
+    try:
+        return make(design)
+    except ScrewLengthError:
+        if design.file.links.thickness is None:
+            for thickness_mm in thinner_choices(design.link_thickness_mm):
+                with suppress(ScrewLengthError):
+                    return make(change_design(design, {"links.thickness": thickness_mm}))
+        raise
 
 
 @checked_types

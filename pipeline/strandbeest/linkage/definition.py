@@ -80,8 +80,8 @@ class Linkage(Table):
     title: StrictStr = Field(default="Custom", min_length=1, max_length=60)
     legs: StrictInt = 8
     mirrored: StrictBool = True
-    sides_in_step: StrictBool = False
-    """Whether it walks better so than with one side half a step ahead."""
+    side_lead: float = Field(default=0.5, strict=True, ge=0, le=1)
+    """The share of a step by which the left side should lead, to walk smoothly and straight."""
     link_load: float = Field(default=1.0, strict=True, ge=0.1, le=10)
     """How hard its links are worked, beside Jansen's. Their default size follows it."""
     crank: Name

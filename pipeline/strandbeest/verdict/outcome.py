@@ -37,7 +37,7 @@ class Smoke(Walk):
 
 @dataclass(frozen=True)
 class FitCost:
-    """How the walk differs from one with tight pins, when only this joint is loose.
+    """How the walk differs from one in which this joint is tight, and the rest are as they are.
 
     Attributes:
         joint: Its name, or `all` for every joint at once. The joints' figures do not add up.

@@ -5,6 +5,7 @@ These take dozens of walks, so they are made in the reduced engine, with every j
 
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from strandbeest.design.design import Design
 from strandbeest.robot.holes import ends_of, loose_holes
@@ -30,17 +31,25 @@ ALL_JOINTS = "all"
 _TURNS = 6
 
 
+class _Walk(NamedTuple):
+    figures: Figures
+    lift: float
+    trouble: str
+    """What went wrong, if anything."""
+
+
 def fit_costs(design: Design, robot: Robot) -> list[FitCost]:
-    tight, tight_lift = _walk(design, robot.with_tight_pins())[:2]
-    loosened = {role: _with_only_loose(robot, role) for role in design.linkage.joints}
+    loose = _walk(design, robot)
+    tightened = {role: _with_tight(robot, role) for role in design.linkage.joints}
+    tightened[ALL_JOINTS] = robot.with_tight_pins()
     costs = []
-    for role, each in (loosened | {ALL_JOINTS: robot}).items():
-        figures, lift, _ = _walk(design, each)
+    for role, each in tightened.items():
+        tight = _walk(design, each)
         cost = FitCost(
             joint=role,
-            distance_share=figures.distance_m / tight.distance_m - 1,
-            bob_mm=figures.bob_mm - tight.bob_mm,
-            lift_mm=(lift - tight_lift) * MM_PER_M,
+            distance_share=loose.figures.distance_m / tight.figures.distance_m - 1,
+            bob_mm=loose.figures.bob_mm - tight.figures.bob_mm,
+            lift_mm=(loose.lift - tight.lift) * MM_PER_M,
         )
         costs.append(cost)
     return costs
@@ -73,31 +82,30 @@ def assumed_ranges(design: Design, robot: Robot, cocking_factor: float) -> Range
     )
 
 
-def _walk(design: Design, robot: Robot) -> tuple[Figures, float, str]:
-    """Its figures, its feet's lift, and what went wrong, if anything."""
+def _walk(design: Design, robot: Robot) -> _Walk:
     assert robot.cycle is not None
     engine = ReducedEngine(replace(robot, cycle=replace(robot.cycle, misaligned=())))
     speeds = crank_speeds(design)
     rollout = run_at(engine, speeds, seconds=_TURNS * S_PER_MINUTE / design.rpm)
     figures = body_figures(rollout)
     trouble = "stalls" if stall_note(rollout, speeds) else ""
-    return figures, foot_lift(engine.tables), trouble if figures.upright else "falls"
+    return _Walk(figures, foot_lift(engine.tables), trouble if figures.upright else "falls")
 
 
-def _with_only_loose(robot: Robot, role: str) -> Robot:
-    """A hole that the joint shares is loose for the other joint too."""
-    loose_ends = set()
+def _with_tight(robot: Robot, role: str) -> Robot:
+    """A hole that the joint shares is tight for the other joint too."""
+    tight_ends = set()
     for hole in loose_holes(robot):
         if any(end.hinge.role == role for end in hole.ends):
-            loose_ends |= {(end.hinge.name, end.is_first) for end in hole.ends}
+            tight_ends |= {(end.hinge.name, end.is_first) for end in hole.ends}
 
     def tightened(hinge: Joint | Closure) -> Joint | Closure:
         assert hinge.pin is not None
-        in_first, in_second = ((hinge.name, end.is_first) in loose_ends for end in ends_of(hinge))
+        in_first, in_second = ((hinge.name, end.is_first) in tight_ends for end in ends_of(hinge))
         pin = replace(
             hinge.pin,
-            room_in_first=hinge.pin.room_in_first if in_first else 0.0,
-            room_in_second=hinge.pin.room_in_second if in_second else 0.0,
+            room_in_first=0.0 if in_first else hinge.pin.room_in_first,
+            room_in_second=0.0 if in_second else hinge.pin.room_in_second,
         )
         return replace(hinge, pin=pin)
 

@@ -8,7 +8,7 @@ from strandbeest.design.design import Design
 from strandbeest.files.scratch import scratch_folder
 from strandbeest.robot.compare import differences
 from strandbeest.robot.formats.read_urdf import read_urdf
-from strandbeest.robot.robot import Robot
+from strandbeest.robot.robot import Foot, Robot
 from strandbeest.sim.engines.bullet import HOW_TO_INSTALL, MOST_JOINTS, has_pybullet
 from strandbeest.sim.engines.choose import engine_named
 from strandbeest.sim.engines.contract import Engine
@@ -18,6 +18,10 @@ from strandbeest.verdict.finding import Finding, failed
 from strandbeest.verdict.outcome import Walk
 from strandbeest.verdict.walks import TIGHT_LEAD_IN, walk_straight
 
+_MOST_FOOT_MASSES = 300
+"""PyBullet's solver stops short where a light foot carries more than this many of its own mass."""
+_FINE_STEP_S = 0.005 / 6
+"""For such a walker. The step follows from the model alone, and there is only ever one run."""
 _ENGINE_TITLES = {"pybullet": "PyBullet", "mujoco": "MuJoCo"}
 
 
@@ -56,7 +60,7 @@ def _model_file(written: Robot, robot: Robot) -> Finding:
     )
 
 
-def _without_flexes(robot: Robot) -> tuple:
+def _without_flexes(robot: Robot) -> tuple[Foot, ...]:
     return tuple(replace(foot, flex=None) for foot in robot.feet)
 
 
@@ -82,8 +86,10 @@ def _obstacle_to_pybullet(robot: Robot) -> str | None:
 
 def _in_pybullet(path: Path, robot: Robot) -> Engine:
     from strandbeest.sim.engines.bullet.engine import PybulletEngine
+    from strandbeest.sim.engines.bullet.load import mass_over_lightest_foot
 
-    return PybulletEngine(robot, urdf_path=path)
+    is_heavy = mass_over_lightest_foot(robot) > _MOST_FOOT_MASSES
+    return PybulletEngine(robot, step_s=_FINE_STEP_S if is_heavy else None, urdf_path=path)
 
 
 def _in_mujoco(written: Robot, robot: Robot) -> Engine:

@@ -12,7 +12,13 @@ from strandbeest.build.result import Build
 from strandbeest.design.choices import Shelf
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
-from strandbeest.errors import AssemblyError, DivergedError, JamError, StrandbeestError
+from strandbeest.errors import (
+    AssemblyError,
+    DivergedError,
+    JamError,
+    ScrewLengthError,
+    StrandbeestError,
+)
 
 if TYPE_CHECKING:
     from strandbeest.sim.terrain.grid import Terrain
@@ -21,7 +27,12 @@ CHUNK_ROWS = {"path": 32_768, "walk": 8, "build": 1}
 """For each measure. Fixed, so that the chunks on disk suit any number of workers."""
 OK = "ok"
 TEXT = pa.dictionary(pa.int32(), pa.string())
-_STATUS_BY_ERROR = {JamError: "jams", AssemblyError: "no kit", DivergedError: "diverged"}
+_STATUS_BY_ERROR = {
+    JamError: "jams",
+    AssemblyError: "no kit",
+    ScrewLengthError: "no kit",
+    DivergedError: "diverged",
+}
 
 
 @dataclass(frozen=True)

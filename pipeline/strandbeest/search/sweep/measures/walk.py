@@ -6,7 +6,9 @@ import pyarrow as pa
 
 from strandbeest.design.design import Design
 from strandbeest.errors import StrandbeestError
+from strandbeest.kit.assemble import with_stock_screws
 from strandbeest.kit.checks.quick import require_buildable
+from strandbeest.kit.kit import Kit
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.plan.plan import plan_kit
 from strandbeest.robot.walker.walker import bare_robot
@@ -55,9 +57,7 @@ def walk(
     step_s: float | None = None,
 ) -> dict[str, Any]:
     """One design's row of the table: its `status`, its `reason` and, if it is ok, the `FIGURES`."""
-    plan = plan_kit(design)
-    require_buildable(design, plan)
-    robot = bare_robot(lay_out(design, plan.rounded(_GRAIN_MM)))
+    robot = bare_robot(with_stock_screws(design, _rough_kit))
     speeds = crank_speeds(design)
     engine = ReducedEngine(robot, terrain, step_s)
     rollout = run(engine, lambda _: speeds, seconds, control_s=seconds)
@@ -71,3 +71,9 @@ def walk(
         return {"status": "stalls", "reason": stalled, "upright": True}
     row = {name: getattr(figures, name) for name in FIGURES}
     return {"status": OK, "reason": " ".join(figures.notes + figures.motor_warnings)} | row
+
+
+def _rough_kit(design: Design) -> Kit:
+    plan = plan_kit(design)
+    require_buildable(design, plan)
+    return lay_out(design, plan.rounded(_GRAIN_MM))

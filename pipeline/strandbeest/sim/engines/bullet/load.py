@@ -101,6 +101,10 @@ def has_square_friction(robot: Robot) -> bool:
     return bool(robot.closures)
 
 
+def mass_over_lightest_foot(robot: Robot) -> float:
+    return robot.mass / min(robot.body(foot.body).inertia.mass for foot in robot.feet)
+
+
 def _require_meshes(robot: Robot, path: Path) -> None:
     for mesh in robot.meshes_used:
         file = path.parent / "meshes" / f"{mesh}.obj"
@@ -154,8 +158,7 @@ def _set_up_world(robot: Robot, client: int, step_s: float) -> None:
 
 def _iterations(robot: Robot) -> int:
     """Each pass hands only about a foot's own mass of the load on through the loops."""
-    lightest_foot = min(robot.body(foot.body).inertia.mass for foot in robot.feet)
-    wanted = _ITERATIONS_PER_MASS_RATIO * robot.mass / lightest_foot
+    wanted = _ITERATIONS_PER_MASS_RATIO * mass_over_lightest_foot(robot)
     return int(np.clip(wanted, _LEAST_ITERATIONS, _MOST_ITERATIONS))
 
 
