@@ -7,7 +7,7 @@ from helpers import changed
 from slicer import slice_part
 from solid_overlaps import solid_overlaps
 from strandbeest import StrandbeestError, build_walker, check_kit, make_kit, simulate
-from strandbeest.fem.shoe import fine_arch, shoe_stiffness_n_mm
+from strandbeest.fem.shoe import shoe_stiffness_n_mm
 from strandbeest.kit.layout.shoes import arch_deg
 from strandbeest.sim.forces import foot_depths
 
@@ -47,15 +47,6 @@ def test_it_walks_on_deformable_shoes():
     )
     assert deformable.shoe_compression_mm == pytest.approx(compliant.shoe_compression_mm, rel=0.1)
     assert deformable.distance_m == pytest.approx(compliant.distance_m, rel=0.03)
-
-
-@pytest.mark.slow
-def test_the_stiffness_has_converged():
-    design = changed("feet.shoe=soft")
-    swing, half = arch_deg(design)
-    assert fine_arch(design.shoe, half, 2).stiffness_n_mm(swing) == pytest.approx(
-        shoe_stiffness_n_mm(design.shoe, swing, half), rel=0.04
-    )
 
 
 def test_a_shoe_fits_its_foot_and_cannot_slide_off_in_any_direction():

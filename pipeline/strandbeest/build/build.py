@@ -42,9 +42,11 @@ def build_walker(
     with opened(Path(out), Build.command, design.sources) as folder:
         failed = failed_folder(folder)
         if folder.holds(wanted):
-            progress("Already up to date", 1)
-            failed.clear()
-            return Build.read(folder, design)
+            earlier = Build.read(folder, design)
+            if earlier.keeps_what_is_given_in(design):
+                progress("Already up to date", 1)
+                failed.clear()
+                return earlier
         build = _built(design, wanted, folders=(folder, failed), progress=progress)
         build.write_into(folder)
     return build

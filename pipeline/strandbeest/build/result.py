@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from operator import attrgetter
 
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
@@ -92,6 +93,14 @@ class Build(FolderResult):
             plates=summary["plates"],
             bom=[Item(**each) for each in summary["bom"]],
         )
+
+    def keeps_what_is_given_in(self, design: Design) -> bool:
+        """Whether it settled only keys that this design, too, leaves open."""
+        for key, value in self.settled.items():
+            given = attrgetter(key)(design.file)
+            if given is not None and given != value:
+                return False
+        return True
 
     def write_into(self, folder: OutputFolder | None) -> None:
         """A walker that fails a check goes into `failed/`, beside the last good one."""

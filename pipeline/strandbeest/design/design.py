@@ -77,8 +77,8 @@ class Design:
     """The files that it was read from. No command replaces them."""
 
     def __post_init__(self) -> None:
-        # The values can be checked only once the names are right.
-        for check in (_name_faults, _value_faults):
+        # The names must be right first, and then the lengths, which other defaults follow.
+        for check in (_name_faults, _length_faults, _value_faults):
             faults = list(check(self))
             if faults:
                 raise InputError("\n".join(faults))
@@ -317,7 +317,6 @@ def _name_faults(design: Design) -> Iterator[str]:
 
 
 def _value_faults(design: Design) -> Iterator[str]:
-    yield from _length_faults(design)
     yield from _leg_faults(design)
     yield from _width_faults(design)
     yield from _tilt_faults(design)

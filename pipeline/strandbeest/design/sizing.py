@@ -29,6 +29,8 @@ STRONG_MOTOR = "n20-298-hp"
 _WIDTH_MM = 8
 _WIDTH_POWER = 0.15
 """Width helps against buckling, but hardly against the bending across layers that breaks links."""
+_LARGEST_WITH_USUAL_WIDTH = 1.6
+"""In a smaller leg, wider links could collide or need more layers."""
 _WIDEST_MM = 14
 _THICKNESS_MM = 3
 _THICKNESS_POWER = 0.56
@@ -76,7 +78,7 @@ def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) 
     )
     demand_g = mass_g * size
     excess = max(1, demand_g * linkage.link_load * weakness / _MOST_FOR_USUAL_LINKS_G)
-    widening = min(excess**_WIDTH_POWER, max(1, size))  # a small leg would need more layers
+    widening = min(excess**_WIDTH_POWER, max(1, size / _LARGEST_WITH_USUAL_WIDTH))
     width_mm = min(_WIDEST_MM, round(_WIDTH_MM * widening))
     return Sizing(
         width_mm=float(width_mm),

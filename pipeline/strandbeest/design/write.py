@@ -57,13 +57,17 @@ def full_toml(design: Design, names: Mapping[str, str] | None = None) -> str:
     if design.chosen[LINKAGE.key].own_path:
         # They stay comments, or editing a length in the linkage's own file would change nothing.
         given["lengths"] = design.file.lengths
+    if design.file.friction.pin is None:
+        # Given, it would lose its range.
+        given["friction"] = {**values["friction"]}
+        del given["friction"]["pin"]
     return _document(_RECORD_HEADING, values=values, given=given)
 
 
 def identity(design: Design) -> str:
     """Equal for designs that are the same, wherever their files lie."""
     texts = {key: each.text for key, each in design.chosen.items() if each.own_path}
-    return json.dumps(design_values(design, texts))
+    return json.dumps([design_values(design, texts), design.pin_friction])
 
 
 @checked_types

@@ -62,7 +62,8 @@ class Loads:
         self._forces[:] = 0
         self._steps = 0
         self._set_pins()
-        self._set_shoes(np.zeros(len(self._balls)))
+        self._inverse_masses = self._model.body_invweight0[self._model.geom_bodyid, 0]
+        self._set_shoes(np.zeros(self._model.ngeom))
 
     def after_a_step(self) -> None:
         self._steps += 1
@@ -72,7 +73,7 @@ class Loads:
             self._forces += _NEWEST_SHARE * (self._forces_across_pins() - self._forces)
             self._set_pins()
         if self._shoe:
-            self._set_shoes(self._depths())
+            self._set_shoes(self._read_contacts())
 
     def _forces_across_pins(self) -> Floats:
         data = self._data
@@ -100,20 +101,32 @@ class Loads:
         model.dof_frictionloss[self._hinge_dofs] = torques[:tree_count]
         model.tendon_frictionloss[self._tendons] = torques[tree_count:]
 
-    def _depths(self) -> Floats:
-        """How far each ball is pressed into the ground."""
-        contacts = self._data.contact
+    def _read_contacts(self) -> Floats:
+        """How far each shape is pressed into the ground. It also learns their inverse masses.
+
+        MuJoCo scales a contact's spring by one that varies with the dampers, and gives it only
+        within the row's softness, divided by the implicit spring's own terms.
+        """
+        data = self._data
+        step = self._model.opt.timestep
+        is_active = data.contact.efc_address >= 0
+        rows = data.contact.efc_address[is_active]
+        shapes = data.contact.geom[is_active]
+        stiffness, damping, impedance, _ = data.efc_KBIP[rows].T
+        implicit = 1 + step * damping + step**2 * stiffness * impedance
+        inverse_masses = data.efc_R[rows] * implicit * impedance / (1 - impedance)
+        self._inverse_masses[shapes] = inverse_masses[:, None]
         depths = np.zeros(self._model.ngeom)
-        np.maximum.at(depths, contacts.geom, -contacts.dist[:, None])
-        return depths[self._balls]
+        np.maximum.at(depths, shapes, -data.contact.dist[is_active, None])
+        return depths
 
     def _set_shoes(self, depths: Floats) -> None:
         if self._shoe is None:
             return
-        model = self._model
-        inverse_masses = model.body_invweight0[model.geom_bodyid[self._balls], 0]
-        stiffness = self._shoe.secant_at(depths)
-        model.geom_solref[self._balls] = shoe_solref(stiffness, self._shoe.damping, inverse_masses)
+        balls = self._balls
+        stiffness = self._shoe.secant_at(depths[balls])
+        solref = shoe_solref(stiffness, self._shoe.damping, self._inverse_masses[balls])
+        self._model.geom_solref[balls] = solref
 
 
 def _numbers(values: Iterable[int]) -> np.ndarray:
