@@ -41,7 +41,7 @@ from strandbeest.sim.engines.reduced.vectors import in_plane, plus, to_body, to_
 TORQUES = MOMENTUM
 FORCES = TORQUES + DRIVE_ROWS
 
-_TOLERANCE = 5e-3
+_TOLERANCE = 1.5e-2
 """The solver's, as a share of the weight."""
 
 

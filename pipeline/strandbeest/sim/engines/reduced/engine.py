@@ -25,7 +25,7 @@ _NOTE = "The reduced engine takes feet as spheres, ignores axial play, and gives
 
 class ReducedEngine(Engine):
     name = "reduced"
-    usual_step_s = 0.005
+    usual_step_s = 0.0025
     largest_step_s = 0.01
     batch_s = 5.0
 

@@ -20,7 +20,7 @@ from strandbeest.sim.engines.reduced import statics as s
 from strandbeest.sim.engines.reduced.tables import HOLE_FORCES, ROOM, Tables
 from strandbeest.sim.engines.reduced.vectors import Vector
 
-_RECOVERY_S = 0.003
+_RECOVERY_S = 0.01
 """A pin that a step took past its wall comes back in about this time, so that nothing bounces."""
 _ON_THE_WALL = 0.999
 """Of the room."""

@@ -18,12 +18,8 @@ DRIVE_ROWS = 2
 CONTACT_ROWS = 3
 """For each contact after them: the normal, then two along the ground."""
 _MOST_PASSES = 30
-_SLIDING_PASSES = 2
-"""Between the direction of a sliding foot's friction and how hard it presses."""
 _LEAST_EASED = 0.01
 """A sliding foot can wedge itself. Its pressure is multiplied by no more than the inverse."""
-_CONE_PASSES = 2
-"""Of Newton's method, for the nearest impulse within the friction cone."""
 
 # The columns of `terms`, which has a row for each constraint row.
 TARGET = 0  # the speed that the row should have
@@ -109,22 +105,23 @@ def _within_cone(
     along: float, across: float, along_step: float, across_step: float, most: float
 ) -> tuple[float, float]:
     """The impulses nearest to these, in energy, that grip. Friction then opposes the sliding."""
-    size = math.sqrt(along * along + across * across)
-    if size <= most:
+    if along * along + across * across <= most * most:
         return along, across
     if most <= 0:
         return 0.0, 0.0
-    slip = 0.0
-    x = along
-    y = across
-    for _ in range(_CONE_PASSES):
-        x_give = along_step / (1 + slip * along_step)
-        y_give = across_step / (1 + slip * across_step)
-        slip += (size / most - 1) * size * size / (x * x * x_give + y * y * y_give)
-        x = along / (1 + slip * along_step)
-        y = across / (1 + slip * across_step)
-        size = math.sqrt(x * x + y * y)
-    return x * most / size, y * most / size
+    # The slip is at least what either would need alone. One step of Newton's method improves it.
+    slip = max(0.0, (abs(along) - most) / along_step, (abs(across) - most) / across_step) / most
+    x_share = 1 / (1 + slip * along_step)
+    y_share = 1 / (1 + slip * across_step)
+    x_squared = (along * x_share) ** 2
+    y_squared = (across * y_share) ** 2
+    squared = x_squared + y_squared
+    give = x_squared * x_share * along_step + y_squared * y_share * across_step
+    slip += (math.sqrt(squared) - most) * squared / (most * give)
+    x = along * (1 + slip * across_step)
+    y = across * (1 + slip * along_step)
+    scale = most / math.sqrt(x * x + y * y)
+    return x * scale, y * scale
 
 
 @inlined
@@ -149,20 +146,20 @@ def _settle_contact(rows: Floats, terms: Floats, row: int, z: Floats, friction: 
     if not grips and alone <= 0:
         pressing = along = across = 0.0
     elif not grips:
+        # Friction's direction is found at the pressure of sticking, which is then set anew.
         pressing = pressing if pressing > 0 else alone
-        for _ in range(_SLIDING_PASSES if coupling else 1):
-            along, across = _within_cone(
-                along_alone - coupling * along_step * pressing,
-                across_wanted,
-                along_step,
-                terms[row + 2, STEP],
-                friction * pressing,
-            )
-            eased = max(1 + coupling * normal_step * along / pressing, _LEAST_EASED)
-            growth = alone / (eased * pressing)
-            pressing *= growth
-            along *= growth
-            across *= growth
+        along, across = _within_cone(
+            along_alone - coupling * along_step * pressing,
+            across_wanted,
+            along_step,
+            terms[row + 2, STEP],
+            friction * pressing,
+        )
+        eased = max(pressing + coupling * normal_step * along, _LEAST_EASED * pressing)
+        growth = alone / eased
+        pressing *= growth
+        along *= growth
+        across *= growth
     change = _set(rows, terms, row, z, pressing)
     change += _set(rows, terms, row + 1, z, along)
     return change + _set(rows, terms, row + 2, z, across)
