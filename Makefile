@@ -40,7 +40,7 @@ $(BIN)/pip:
 	$(INSTALL) .
 	@echo "Adding PyBullet, which takes some minutes more if it has to be compiled"
 	@$(INSTALL) ".[pybullet]" > .venv/pybullet.log 2>&1 || \
-		echo "PyBullet could not be compiled (see .venv/pybullet.log), so MuJoCo alone will judge builds"
+		echo "PyBullet could not be compiled (see .venv/pybullet.log), so MuJoCo will walk each written model instead"
 	@touch $@
 
 .venv/installed-extras: pyproject.toml constraints.txt | $(BIN)/pip

@@ -12,8 +12,8 @@ from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.sim.engines.bullet.walker import pybullet
 from strandbeest.sim.engines.mujoco.model import mujoco_model
 from strandbeest.sim.measure import measure
-from strandbeest.sim.run import run
 from strandbeest.sim.model import Model
+from strandbeest.sim.run import run
 
 from benchmarks.timing import strandbeest, table
 

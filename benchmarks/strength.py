@@ -3,8 +3,8 @@
 import time
 
 from strandbeest import make_kit
-from strandbeest.deform.stress.payload import walk_of
 from strandbeest.strength.quick import link_strength
+from strandbeest.verdict.walked import Walked
 from strength_reference import severities, walker
 
 from benchmarks.timing import table
@@ -27,11 +27,11 @@ def beside_finite_elements() -> None:
     rows = []
     for sizes in _WALKERS:
         kit = make_kit(walker(*sizes))
-        rollout = walk_of(kit.design).rollout
+        rollouts = Walked.of(kit).loadings
         started = time.process_time()
-        quick = link_strength(kit, rollout)
+        quick = link_strength(kit, *rollouts)
         cpu_s = time.process_time() - started
-        ratios = severities(kit, rollout, quick)
+        ratios = severities(kit, rollouts, quick)
         by_link = f"{min(ratios.by_link):.2f} to {max(ratios.by_link):.2f}"
         name = " ".join(map(str, sizes))
         figures = [quick.safety_factor, ratios.stress, by_link, ratios.bend, ratios.buckling]
@@ -44,7 +44,7 @@ def cocking() -> None:
     rows = []
     for linkage in ("jansen", "klann", "trotbot", "strider"):
         kit = make_kit(walker(linkage))
-        rows.append([linkage, link_strength(kit, walk_of(kit.design).rollout).cocking_factor])
+        rows.append([linkage, link_strength(kit, Walked.of(kit).straight.rollout).cocking_factor])
     table(["Linkage", "Cocking factor"], rows)
 
 

@@ -25,7 +25,7 @@ stress = strandbeest.stress(design, "carrier/stress")
 assert stress.max_payload_g >= 300, "the load is too much for it"
 
 build = strandbeest.build_walker(design, "carrier")
-assert build.smoke.passed, build.smoke.failures
+assert build.passed, build.smoke.failures
 print("In simulation it crosses the sill.")
 
 for plate in build.plates:

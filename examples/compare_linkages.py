@@ -26,6 +26,7 @@ for name in ("jansen", "klann", "trotbot", "strider"):
         "Bob, mm": f"{walk.bob_mm:.1f}",
         "Mean torque, mN·m": f"{walk.mean_torque_nm * 1000:.0f}",
         "Cost of transport": f"{walk.cost_of_transport:.2f}",
+        "Energy from the battery, J/m": f"{walk.energy_j_per_m:.1f}",
     }
 
 print("| |", " | ".join(columns), "|")

@@ -25,7 +25,7 @@ def main(picture: Path) -> None:
             strandbeest.load_design(None, play | {"joints.frame-bde.tilt_deg": tilt})
             for tilt in TILTS_DEG
         ]
-        runs = [strandbeest.simulate(design, seconds=3).figures for design in designs]
+        runs = [strandbeest.simulate(design, seconds=3, pins="tight").figures for design in designs]
         torque.plot(TILTS_DEG, [run.mean_torque_nm * 1000 for run in runs], style, label=label)
         distance.plot(TILTS_DEG, [run.distance_m for run in runs], style)
     torque.set(xlabel="Tilt of frame-bde, °", ylabel="Mean torque, mN·m", ylim=(0, None))

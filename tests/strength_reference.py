@@ -32,11 +32,11 @@ def walker(linkage, scale=1, width=8, thickness=3, plastic="pla", payload_g=0, f
     return load_design(None, changes)
 
 
-def severities(kit, rollout, quick):
+def severities(kit, rollouts, quick):
     from strandbeest.deform.stress.margins import PrintedLeg
 
     leg = PrintedLeg(kit)
-    meshed = leg.under(loads.walking(kit, leg.statics, rollout))
+    meshed = leg.under(loads.walking(kit, leg.statics, *rollouts))
     links = meshed.links
     bends = [
         limits.bend_share(leg.links[name].part, link.max_deflection_mm)

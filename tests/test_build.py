@@ -86,7 +86,7 @@ def test_every_library_is_in_the_fingerprint_unless_it_decides_nothing(monkeypat
 
 
 def test_a_failed_smoke_run_leaves_the_good_build_whole(built, out, design):
-    result = cli("build", "--out", out, "--set", "friction.joint_torque_nm=0.02", "--json")
+    result = cli("build", "--out", out, "--set", "friction.joint_torque_nm=0.1", "--json")
     assert result.returncode == 1
     assert "stalled" in result.stderr and not json.loads(result.stdout)["smoke"]["passed"]
     assert {

@@ -11,9 +11,9 @@ import strandbeest.cli
 from helpers import ROOT, changed, cli, cli_json, contents
 from strandbeest import Build, StrandbeestError, build_walker, load_design
 from strandbeest.build import stages
+from strandbeest.build.result import settled_keys
 from strandbeest.files.file import OutputFile
-from strandbeest.files.folder import opened
-from strandbeest.verdict.outcome import Smoke
+from strandbeest.files.folder import OutputFolder, opened
 
 
 def no_work(stage, done):
@@ -87,20 +87,17 @@ def test_a_result_cannot_be_its_own_input(tmp_path, command, second):
 
 
 @pytest.fixture
-def quick_builds(monkeypatch, built):
+def quick_builds(monkeypatch, built, design):
     """A build's handling of its folder, without the work."""
-    smoke = Smoke(**json.loads((built / "smoke.json").read_text()))
+    usual = Build.read(OutputFolder(built, "build", ()), design)
 
     def make_build(kit, progress):
-        return Build(
+        return replace(
+            usual,
             design=kit.design,
+            settled=settled_keys(kit.design),
             files={"bom.csv": str(kit.design.file.scale).encode()},
-            smoke=replace(smoke, passed=kit.design.rpm != 13),
-            mass_g=0,
-            printed_mass_g=0,
-            checks=[],
-            plates=[],
-            bom=[],
+            passed=kit.design.rpm != 13,
         )
 
     monkeypatch.setattr(stages, "make_build", make_build)

@@ -2,27 +2,29 @@ import json
 import re
 import shutil
 import sys
-from dataclasses import replace
+from functools import cache, partial
 
-import numpy as np
 import pytest
 from helpers import ROOT, changed, quick_robot
 from strandbeest import StrandbeestError, load_pybullet
-from strandbeest.files.scratch import scratch_folder
+from strandbeest.build.stages import make_build
 from strandbeest.robot.formats.writers import urdf
 from strandbeest.sim.engines.bullet import SlidesMergedWarning
 from strandbeest.sim.engines.bullet.library import pybullet
-from strandbeest.sim.engines.mujoco.engine import MujocoEngine
-from strandbeest.verdict.attempt import AS_BUILT, attempt
-from strandbeest.verdict.failures import Check, failures_of
-from strandbeest.verdict.outcome import Smoke
+from strandbeest.sim.model import with_friction_of_its_walk
+from strandbeest.verdict.finding import failed
 from strandbeest.verdict.smoke import smoke_run
 
 
-def smoke(design, damage=lambda text: text):
-    robot = quick_robot(design)
-    with scratch_folder({"robot.urdf": damage(urdf(robot)).encode()}) as folder:
-        return smoke_run(design, robot, folder / "robot.urdf")[0]
+@cache
+def robot_of(*settings):
+    design = changed(*settings)
+    return design, with_friction_of_its_walk(quick_robot(design), design)
+
+
+def smoke(*settings, damage=lambda text: text):
+    design, robot = robot_of(*settings)
+    return smoke_run(design, robot, {"robot.urdf": damage(urdf(robot)).encode()})
 
 
 @pytest.fixture
@@ -43,60 +45,64 @@ def test_the_default_walker_walks(built):
 
 
 @pytest.mark.slow
-def test_a_veer_that_comes_from_the_starting_offset_alone_is_reported_and_passes():
-    result = smoke(changed("drive.side_offset_deg=30"))
-    assert result.passed and "30° apart it veers" in result.notes[0]
-
-
-@pytest.mark.slow
-def test_a_failure_that_only_pybullet_finds_is_named_beside_mujocos_figures(design, monkeypatch):
-    monkeypatch.setattr("strandbeest.verdict.failures.MOST_GAP_MM", 0.025)  # between the two
-    result = smoke(design)
-    assert result.passed and result.engine == "mujoco"
-    assert "does not confirm what PyBullet found: A loop opened" in result.notes[-1]
-
-
-@pytest.mark.slow
 def test_sixteen_legs_walk_with_their_slides_merged():
-    result = smoke(changed("legs=16"))
-    assert result.passed, result
-    assert "merged" in result.notes[0]
+    result = smoke("legs=16")
+    assert not failed(result.findings), result
+    assert "merged" in result.walk.notes[0]
 
 
 @pytest.mark.slow
-def test_a_model_too_large_for_pybullet_is_judged_by_mujoco_and_says_so():
+def test_a_model_too_large_for_pybullet_is_walked_by_mujoco_and_says_so():
     linkage = next((ROOT / "tests").rglob("trotbot-heel-toe.toml"))
-    result = smoke(changed(f"linkage={linkage}", "scale=1.5", "print.bed=[300,300]"))
-    assert result.passed and result.engine == "mujoco"
-    assert "PyBullet stage did not run" in result.notes[-1] and "122 hinges" in result.notes[-1]
+    result = smoke(f"linkage={linkage}", "scale=1.5", "print.bed=[300,300]")
+    assert not failed(result.findings) and result.walk.engine == "mujoco"
+    note = result.walk.notes[-1]
+    assert "PyBullet stage did not run" in note and "122 hinges" in note
 
 
 @pytest.mark.parametrize(
-    ("pattern", "replacement", "failure"),
+    ("pattern", "replacement", "count", "causes"),
     [
         (
             r'<drake:ball_constraint name="left1_f-ghi">.*?</drake:ball_constraint>',
             "",
-            "A loop opened",
+            1,
+            ["design's robot.closures"],
         ),
-        (r'effort="0.108"', 'effort="0.005"', "A motor stalled"),
+        (r'effort="0.101\d*"', 'effort="0.002"', 1, ["[left].stall_torque", "A motor stalled"]),
+        (r'effort="0.101\d*"', 'effort="0.0505"', 1, ["[left].stall_torque"]),
+        (
+            r'lateral_friction value="0.35"',
+            'lateral_friction value="0"',
+            0,
+            [".friction", "It went"],
+        ),
         (
             r'(<joint name="left_frame-crank".*?<axis xyz=)"0 1 0"',
             r'\1"0 -1 0"',
-            "does not walk straight",
+            1,
+            [".axis", "does not walk straight"],
         ),
     ],
-    ids=["open loop", "stalled motor", "reversed side"],
+    ids=["open loop", "stalled motor", "half torque", "frictionless feet", "reversed side"],
 )
-@pytest.mark.parametrize("has_pybullet", [True, False])
-def test_a_planted_fault_fails(design, pattern, replacement, failure, has_pybullet, monkeypatch):
+@pytest.mark.parametrize("has_pybullet", [pytest.param(True, marks=pytest.mark.slow), False])
+def test_a_planted_fault_fails(pattern, replacement, count, causes, has_pybullet, monkeypatch):
     if not has_pybullet:
         monkeypatch.setitem(sys.modules, "pybullet", None)
-    result = smoke(
-        design, lambda text: re.sub(pattern, replacement, text, count=1, flags=re.DOTALL)
-    )
-    assert not result.passed
-    assert any(failure in reason for reason in result.failures), result
+    result = smoke(damage=partial(re.sub, pattern, replacement, count=count, flags=re.DOTALL))
+    said = " ".join(finding.cause for finding in failed(result.findings))
+    assert all(cause in said for cause in causes), said
+    assert (result.walk.engine == "pybullet") == has_pybullet, "no other engine overrules it"
+
+
+@pytest.mark.slow
+def test_the_last_stage_fails_a_build_by_itself(kit, monkeypatch):
+    monkeypatch.setattr("strandbeest.verdict.checks.MOST_GAP_MM", 0.02)  # MuJoCo's is under this
+    build = make_build(kit, one_of_many=True)
+    (failure,) = failed(build.verdict)
+    assert not build.passed and not build.smoke.passed
+    assert "fails in PyBullet. A loop opened" in failure.cause
 
 
 def test_a_moved_model_walks_in_a_users_own_script(built, client, tmp_path):
@@ -127,37 +133,3 @@ def test_the_loader_names_what_is_wrong(built, client, tmp_path):
         load_pybullet(tmp_path / "robot.urdf", client)
     with pytest.raises(StrandbeestError, match="not connected"):
         load_pybullet(built / "model/robot.urdf", 99)
-
-
-@pytest.mark.parametrize(
-    ("fault", "check"),
-    [
-        ({"upright": False}, Check.UPRIGHT),
-        ({"max_loop_gap_mm": 0.21}, Check.LOOPS),
-        ({"crank_turns": 2.2}, Check.MOTORS),
-        ({"shoes_bottom_out": True}, Check.SHOES),
-        ({"yaw_drift_deg_per_10s": -3.1}, Check.STRAIGHT),
-        ({"travel_m": 0.84, "predicted_travel_m": 1}, Check.TRAVEL),
-        ({"travel_m": 1.16, "predicted_travel_m": 1}, Check.TRAVEL),
-        ({"travel_m": float("nan")}, Check.TRAVEL),
-    ],
-)
-def test_each_limit_fails_a_walk_that_is_just_past_it(design, built, fault, check):
-    walk = Smoke(**json.loads((built / "smoke.json").read_text()) | fault)
-    assert [each.check for each in failures_of(design, walk, turns=2.25)] == [check]
-
-
-def test_a_slower_side_shows_in_the_speed_and_the_drift(design):
-    """A walker that is made to circle turns at one rate, wherever in the run that is measured."""
-    robot = quick_robot(design)
-    left, right = robot.motors
-    robot = replace(robot, motors=(replace(left, free_speed=0.7 * left.free_speed), right))
-    with MujocoEngine(robot) as engine:
-        found = attempt(design, engine, AS_BUILT, progress=None)
-    rollout = found.rollout
-    left_turns, right_turns = rollout.samples.motor_angle[-1] / (2 * np.pi)
-    minutes = rollout.time[-1] / 60
-    assert found.walk.reached_rpm == pytest.approx(left_turns / minutes, rel=0.03)
-    assert right_turns / minutes == pytest.approx(60, rel=0.03), "it is not held back to match"
-    overall = np.degrees(rollout.yaw[-1]) * 10 / rollout.time[-1]
-    assert found.walk.yaw_drift_deg_per_10s == pytest.approx(overall, rel=0.15)

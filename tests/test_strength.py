@@ -183,6 +183,6 @@ assert not link_strength(*pickle.load(open(sys.argv[1], "rb"))).faults
 def test_beams_are_a_little_more_severe_than_finite_elements(sizes):
     kit = make_kit(walker(*sizes))
     rollout = simulate(kit.design, seconds=4.5).rollout
-    ratios = severities(kit, rollout, link_strength(kit, rollout))
+    ratios = severities(kit, [rollout], link_strength(kit, rollout))
     for ratio in (ratios.stress, ratios.bend, ratios.buckling):
         assert 1 <= ratio <= 1.3

@@ -27,6 +27,8 @@ _BEYOND_TRAY_MM = 99
 _LOAD_GAP_MM = 1
 """Between a load and the eye on each side."""
 _LOAD_WIDTH_MM = 2 * HALF_WIDTH - EYE - 2 * _LOAD_GAP_MM
+_STEEL_G_MM3 = 7.8e-3
+_TALLEST_LOAD_MM = 150
 _LOWEST_LOAD_MM = 1
 """However light a load is, it is drawn this high."""
 _LOAD_G_MM3 = 0.0016
@@ -76,9 +78,14 @@ def _tray(underside: float, rim: float) -> shapely.Polygon:
 
 @remembered
 def load(family: Family, mass_g: float, length: float) -> Part:
-    """A block as dense as a battery pack, standing on y = 0."""
-    volume = mass_g / _LOAD_G_MM3
-    height = max(_LOWEST_LOAD_MM, volume / _LOAD_WIDTH_MM / length)
+    """A block as dense as a battery pack, standing on y = 0.
+
+    A heavy one is denser, up to steel. Nobody would build the tower that it would otherwise be.
+    """
+    area = _LOAD_WIDTH_MM * length
+    as_a_battery = mass_g / _LOAD_G_MM3 / area
+    as_steel = mass_g / _STEEL_G_MM3 / area
+    height = max(_LOWEST_LOAD_MM, as_steel, min(as_a_battery, _TALLEST_LOAD_MM))
     half_width = _LOAD_WIDTH_MM / 2
     block = shapely.box(xmin=-half_width, ymin=0, xmax=half_width, ymax=height)
     return Part(

@@ -72,10 +72,6 @@ class AssemblyError(InputError):
     """The kit cannot be printed or put together."""
 
 
-class ScrewLengthError(AssemblyError):
-    """A stack of parts is taller than the longest screw."""
-
-
 class SetupError(StrandbeestError):
     """Something that a command needs is not installed."""
 

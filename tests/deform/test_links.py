@@ -89,8 +89,8 @@ def test_layers_bend_the_links_out_of_their_plane(kit):
 
 @pytest.mark.parametrize("linkage", ["jansen", "klann"])
 def test_every_legs_walking_loads_are_the_engines(linkage):
-    kit = make_kit(changed(f"linkage={linkage}", "friction.joint_torque_nm=0"))
-    leg, run = leg_of(kit), simulate(kit.design, seconds=2.5)
+    kit = make_kit(changed(f"linkage={linkage}", "friction.joint_torque_nm=0", "friction.pin=0"))
+    leg, run = leg_of(kit), simulate(kit.design, seconds=2.5, pins="tight")
     wrenches = loads.walking(kit, leg, run.rollout).reshape(8, 360, -1, 6)
     foot, heights = leg.foot_place("F"), leg.motion.pins["F"].imag
     up = ((wrenches[:, :, foot, :2] @ [1, 1j]) * leg.directions[:, foot]).imag
@@ -168,7 +168,8 @@ def test_links_that_would_fold_are_not_reported_as_valid(tmp_path):
 
 @pytest.mark.slow
 def test_the_safe_payload_holds_when_it_is_fed_back(tmp_path):
-    overloaded = stress(changed("load.payload_g=300"), tmp_path, 0.6)
+    links = ("links.thickness=3", "drive.motor=n20-150", "drive.side_offset_deg=86")
+    overloaded = stress(changed(*links, "load.payload_g=700"), tmp_path, 0.6)
     assert "margin of 2" in overloaded["overloaded"]
-    again = stress(changed(f"load.payload_g={overloaded['max_payload_g']}"), tmp_path, 0.6)
+    again = stress(changed(*links, f"load.payload_g={overloaded['max_payload_g']}"), tmp_path, 0.6)
     assert again["max_payload_g"] == overloaded["max_payload_g"] and not again["overloaded"]

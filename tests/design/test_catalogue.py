@@ -39,7 +39,11 @@ def test_every_data_file_gives_its_source():
 def test_an_own_motor_reaches_the_mount_the_model_and_the_walk(design, kit, tmp_path):
     changes = {"free_rpm": 45, "stall_nm": 0.3, "mass_g": 30, "width_mm": 18}
     mine = load_design(
-        None, {"drive.motor": own(MOTORS["n20-150"], tmp_path / "m.toml", **changes)}
+        None,
+        {
+            "drive.motor": own(MOTORS["n20-150"], tmp_path / "m.toml", **changes),
+            "battery.resistance_ohm": 0,
+        },
     )
     assert mine.rpm == 30
     motor = quick_robot(mine).motors[0]
@@ -59,7 +63,10 @@ def test_an_own_motor_reaches_the_mount_the_model_and_the_walk(design, kit, tmp_
 
 def test_an_own_plastic_gives_its_density_and_stiffness(design, tmp_path):
     path = own(PLASTICS["pla"], tmp_path / "p.toml", density_g_cm3=0.62, youngs_modulus_mpa=900)
-    usual, light = quick_robot(design), quick_robot(load_design(None, {"material": path}))
+    usual, light = (
+        quick_robot(design),
+        quick_robot(load_design(None, {"material": path, **design.sized_keys})),
+    )
     bought_g = sum(
         each.part.mass_g for each in make_kit(design).pieces if each.part.kind is not Kind.PRINTED
     )
@@ -109,7 +116,7 @@ def test_a_wrong_entry_names_its_file_and_key(key, changes, message, tmp_path):
 def test_a_sweep_compares_own_and_built_in_motors(tmp_path):
     weak = own(MOTORS["n20-150"], tmp_path / "weak.toml", stall_nm=0.01)
     rows = sweep(grid({"drive.motor": ["n20-150", str(weak)]}), measure="walk", seconds=2, jobs=1)
-    assert rows["distance_m"][1] < 0.1 * rows["distance_m"][0]
+    assert rows["status"].tolist() == ["ok", "stalls"]
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ KEYS = list(flat_keys(design_values(load_design())))
 def test_an_empty_file_is_the_default_walker(tmp_path, design):
     (tmp_path / "empty.toml").touch()
     assert load_design(tmp_path / "empty.toml") == design
-    assert (design.legs, design.pin_phases_deg, design.side_offset_deg) == (8, (0, 180), 90)
+    assert (design.legs, design.pin_phases_deg, design.side_offset_deg) == (8, (0, 180), 86)
     assert {name for name, fit in design.fits.items() if fit.axial_play_mm == 0.3} == {
         "j-bde",
         "k-c",
@@ -102,9 +102,14 @@ def test_the_usual_speed_suits_the_motor(tmp_path, design, motor, rpm):
     assert load_design(tmp_path / "design.toml", {"drive.motor": motor}).rpm == rpm
 
 
-def test_a_released_builds_design_opens_with_nothing_dropped(design):
+def test_a_released_builds_design_opens_with_nothing_dropped():
     released = ROOT / "tests/data/released/design.toml"
-    assert design_values(load_design(released)) == design_values(design)
+    defaults_then = (
+        "friction.ground=0.8",
+        "friction.joint_torque_nm=0.001",
+        "drive.side_offset_deg=90",
+    )
+    assert design_values(load_design(released)) == design_values(changed(*defaults_then))
 
 
 def test_every_fault_is_reported_at_once():

@@ -87,7 +87,7 @@ def toe_beside_the_foot(tmp_path):
 
 @pytest.mark.parametrize("engine", ["mujoco", "pybullet", "reduced"])
 def test_each_engine_tells_a_toes_load_from_its_foots(toe_beside_the_foot, engine):
-    rollout = simulate(toe_beside_the_foot, engine, 1).rollout
+    rollout = simulate(toe_beside_the_foot, engine, 1, pins="tight").rollout
     loads = rollout.samples.foot_force[1:, :, 2].T
     feet = rollout.robot.feet
     heights = np.array(

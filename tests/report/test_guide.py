@@ -64,7 +64,7 @@ def test_a_joints_stack_shows_its_order_head_and_play(kit):
     assert left["C"] == (order, "C: head on top. Leave 0.3 mm of play.")
     assert right["C"] == (order[::-1], "C: head underneath. Leave 0.3 mm of play.")
     assert left["D"][1].endswith("0.1 mm of play.") and set(left) == set("BCDE")
-    assert b"Which way up k goes" in html and "pins at 90°, 270°".encode() in html
+    assert b"Which way up k goes" in html and "pins at 86°, 266°".encode() in html
 
     turned = replace(kit.plan.layering, heads_inward=kit.plan.layering.heads_inward | {"C": False})
     other = guide_html(lay_out(kit.design, replace(kit.plan, layering=turned)))

@@ -38,7 +38,7 @@ def test_the_report_holds_each_mesh_once_and_the_run_that_was_judged(built, kit)
     motion = np.frombuffer(base64.b64decode(scene["motion"]), "<f4").reshape(
         -1, 7 + len(scene["joints"])
     )
-    assert motion[-1, 0] == pytest.approx(1000 * summary["smoke"]["distance_m"], abs=4)
+    assert motion[-1, 0] == pytest.approx(1000 * summary["walk"]["distance_m"], abs=4)
     joints = {
         part["name"]: [text.split(":")[0] for text in part["copies"][0]["joints"]]
         for part in scene["parts"]

@@ -49,13 +49,14 @@ def test_the_mjcf_has_every_piece_as_a_closed_mesh_in_the_urdfs_place(built, mod
 
 
 def test_the_mjcf_motor_follows_its_torque_speed_line(model):
+    """From its back-EMF, its 16.67 ohms, and the battery's 0.5 under two motors."""
     data = mujoco.MjData(model)
     data.ctrl[:] = 9
     for speed in (0, 3, 6):
         data.joint("left_frame-crank").qvel = speed
         mujoco.mj_forward(model, data)
         assert data.actuator("left").force[0] == pytest.approx(
-            0.108 * (1 - speed / (3 * np.pi)), rel=0.03
+            0.108 * ((6 - 0.566 * speed) / (16.67 + 2 * 0.5) - 0.04) / 0.32, rel=0.03
         )
 
 

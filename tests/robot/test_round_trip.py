@@ -1,10 +1,10 @@
 """A URDF that is read back is the robot that was written."""
 
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 
-import numpy as np
 import pytest
 from helpers import ROOT, changed, quick_robot
+from strandbeest.robot.compare import differences
 from strandbeest.robot.formats.read_urdf import read_urdf
 from strandbeest.robot.formats.writers import urdf
 from strandbeest.robot.inverse_mass import inverse_masses
@@ -17,22 +17,6 @@ WALKERS = {
     "shod": ("linkage=strider", "feet.shoe=soft", "friction.ground=0.4"),
     "points": ("linkage=klann", "feet.contact=points", "drive.motor=tt-48"),
 }
-
-
-def differences(first, second, where="robot"):
-    """Numbers are written to ten digits."""
-    if is_dataclass(first):
-        for each in fields(first):
-            name = each.name
-            yield from differences(getattr(first, name), getattr(second, name), f"{where}.{name}")
-    elif isinstance(first, tuple) and isinstance(second, tuple) and len(first) == len(second):
-        for index, pair in enumerate(zip(first, second, strict=True)):
-            yield from differences(*pair, f"{where}[{index}]")
-    elif isinstance(first, float | np.ndarray):
-        if abs(np.subtract(first, second)).max() > 2e-9 * np.abs(first).max() + 1e-12:
-            yield where
-    elif first != second:
-        yield where
 
 
 def lost_in(text, robot, folder):

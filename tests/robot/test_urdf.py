@@ -94,7 +94,7 @@ def test_joints_sit_where_the_solver_puts_the_pins(robot, design):
     for leg, degrees, mirrored in (
         ("right1", 0, False),
         ("right4", 180, True),
-        ("left2", 90, True),
+        ("left2", 86, True),
     ):
         pins = design.motion(np.radians(degrees), mirrored).pins
         for link, pin in (("j", "M"), ("bde", "A"), ("ghi", "C"), ("f", "D")):
@@ -104,7 +104,8 @@ def test_joints_sit_where_the_solver_puts_the_pins(robot, design):
 
 def test_payload_changes_the_tensor_as_well_as_the_mass(design):
     light, heavy = (
-        quick_robot(each).bodies[0].inertia for each in (design, changed("load.payload_g=300"))
+        quick_robot(each).bodies[0].inertia
+        for each in (design, changed("load.payload_g=300", "links.thickness=3"))
     )
     assert heavy.mass - light.mass == pytest.approx(0.3)
     assert heavy.centre[2] > light.centre[2] + 0.01

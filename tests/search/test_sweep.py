@@ -31,6 +31,7 @@ from strandbeest import (
 )
 from strandbeest.cli.parse import parse_vary
 from strandbeest.files.file import OutputFile
+from strandbeest.linkage.jam import require_room_for_play
 from strandbeest.search.sweep.design_table import read_table
 from strandbeest.search.sweep.measures.path import FIGURES
 from strandbeest.search.sweep.sweep import sweep
@@ -52,14 +53,10 @@ def test_a_path_row_is_what_path_gives(seed, linkage):
     rows = sweep(sample(ranges, 4, seed), base, band_mm=2)
     for row in range(4):
         try:
-            expected = asdict(
-                foot_path(
-                    load_design(
-                        None, {"linkage": linkage} | {key: rows[key][row] for key in ranges}
-                    ),
-                    2,
-                )
-            )
+            changes = {"linkage": linkage} | {key: rows[key][row] for key in ranges}
+            design = load_design(None, changes)
+            require_room_for_play(design.turn, design.hole_clearances)
+            expected = asdict(foot_path(design, 2))
         except StrandbeestError:
             assert rows["status"][row] == "jams" and np.isnan(rows["width_mm"][row])
         else:
@@ -73,10 +70,10 @@ def test_a_path_row_is_what_path_gives(seed, linkage):
 
 def test_any_key_can_vary_and_a_bad_design_is_only_a_row():
     rows = sweep(
-        grid({"joints.default.clearance": ["close", 0.6, "snug"], "lengths.m": [15, 30, -1]})
+        grid({"joints.default.clearance": ["close", 0.4, "snug"], "lengths.m": [15, 30, -1]})
     )
     assert rows["status"].tolist() == ["ok", "jams", "invalid"] * 2 + ["invalid"] * 3
-    assert rows["worst_play_mm"][[0, 3]] == pytest.approx([0.5, 1.5])
+    assert rows["worst_play_mm"][[0, 3]] == pytest.approx([0.5, 1.0])
     assert (
         "pin" in rows["reason"][1]
         and "lengths.m" in rows["reason"][2]
@@ -111,7 +108,7 @@ def test_a_walk_row_is_what_simulate_gives_even_where_the_layering_changes(built
     rows = sweep(table(columns), measure="walk")
     for row in range(4):
         figures = simulate(
-            load_design(None, {key: column[row] for key, column in columns.items()})
+            load_design(None, {key: column[row] for key, column in columns.items()}), "reduced"
         ).figures
         assert rows["mass_g"][row] == pytest.approx(figures.mass_g, rel=0.01)
         assert rows["distance_m"][row] == pytest.approx(figures.distance_m, rel=0.02)
@@ -151,7 +148,7 @@ def test_quick_sweeps_load_no_cad_and_make_no_promise_of_a_build(tmp_path, measu
     ]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "numba" in result.stderr and "cadquery" not in result.stderr
-    assert "Collisions were not checked" in result.stdout
+    assert "makes every check" in result.stdout
 
 
 @pytest.mark.slow

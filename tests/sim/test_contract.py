@@ -139,7 +139,7 @@ def test_the_reduced_engine_says_why_it_cannot_take_the_lizard(robots):
 @pytest.mark.parametrize("name", ENGINES)
 def test_a_motor_keeps_to_its_torque_speed_line_even_when_driven_backward(name):
     """It runs flat out and is then reversed. A DC motor gives stall × (voltage − speed / free)."""
-    robot = quick_robot(changed("friction.joint_torque_nm=0.0001"))
+    robot = quick_robot(changed("friction.pin=0")).with_tight_pins()
     # It must take many steps to stop, and in PyBullet only the legs' own inertia can see to that.
     bodies = [replace(body, inertia=body.inertia * 8) for body in robot.bodies]
     motors = [replace(motor, rotor_inertia=1e-10) for motor in robot.motors]
@@ -182,7 +182,7 @@ def test_only_the_mujoco_engine_that_diverges_reports_it(robots, tmp_path, monke
 def test_a_motor_gives_way_to_its_load_by_half_a_percent_at_the_stall(name, robots):
     """PyBullet's speed control is rigid."""
     motor = robots["walker"].motors[0]
-    with engine_named(name)(robots["walker"]) as engine:
+    with engine_named(name)(robots["walker"], step_s=STEP_S) as engine:
         samples = engine.step(np.full((300, 2), 3.0), steps_each=10)
     speed = np.diff(samples.motor_angle[100:], axis=0).mean() / 0.01
     load_share = samples.motor_torque[100:].mean() / motor.stall_torque
@@ -194,7 +194,7 @@ def test_a_rotors_inertia_counts_by_the_square_of_the_gear_ratio(name, robots):
     """This motor is so strong and heavy that the legs hardly count. PyBullet has no rotors."""
     robot = robots["walker"]
     motors = tuple(replace(each, stall_torque=10, rotor_inertia=2e-4) for each in robot.motors)
-    with engine_named(name)(replace(robot, motors=motors)) as engine:
+    with engine_named(name)(replace(robot, motors=motors), step_s=STEP_S) as engine:
         samples = engine.step(np.full((11, 2), 3.0), steps_each=10)
     speeds = np.diff(samples.motor_angle, axis=0).mean(axis=1) / 0.01
     acceleration = (speeds[-1] - speeds[0]) / 0.09

@@ -27,16 +27,18 @@ DESIGNS = [
 
 
 @pytest.mark.parametrize("settings", DESIGNS)
-def test_it_walks_and_turns_as_mujoco_does(settings):
+def test_with_tight_pins_it_walks_and_turns_as_mujoco_does(settings):
     design = changed(*settings)
-    full, reduced = (simulate(design, engine, 6).figures for engine in ("mujoco", "reduced"))
+    full, reduced = (
+        simulate(design, engine, 6, pins="tight").figures for engine in ("mujoco", "reduced")
+    )
     assert reduced.distance_m == pytest.approx(full.distance_m, rel=0.02)
     assert reduced.mean_torque_nm == pytest.approx(full.mean_torque_nm, rel=0.1)
     assert reduced.cost_of_transport == pytest.approx(full.cost_of_transport, rel=0.1)
     assert reduced.bob_mm == pytest.approx(full.bob_mm, rel=0.1, abs=0.2)
-    assert reduced.max_loop_gap_mm is None and "ignores clearance" in reduced.notes[0]
+    assert reduced.max_loop_gap_mm is None and "no pin forces" in reduced.notes[0]
     full, reduced = (
-        simulate(design, engine, 6, rpm=(design.rpm, design.rpm / 3)).figures
+        simulate(design, engine, 6, rpm=(design.rpm, design.rpm / 3), pins="tight").figures
         for engine in ("mujoco", "reduced")
     )
     assert reduced.yaw_deg == pytest.approx(full.yaw_deg, rel=0.05)
@@ -44,7 +46,10 @@ def test_it_walks_and_turns_as_mujoco_does(settings):
 
 def test_it_takes_any_linkage():
     design = changed(f"linkage={ROOT / 'tests/data/four_bar.toml'}", "legs=16", "drive.rpm=20")
-    full, reduced = (simulate(design, engine, 6).figures for engine in ("mujoco", "reduced"))
+    full, reduced = (
+        simulate(design, engine, 6, pins="tight", step_s=0.001).figures
+        for engine in ("mujoco", "reduced")
+    )
     assert reduced.distance_m == pytest.approx(full.distance_m, rel=0.02) and full.distance_m > 0.1
     assert reduced.mean_torque_nm == pytest.approx(full.mean_torque_nm, rel=0.1)
 
@@ -80,7 +85,7 @@ def test_its_joint_angles_close_every_loop(design):
 
 def test_free_flight_keeps_energy_and_momentum(monkeypatch):
     """Summed body by body from the recorded motion, with none of the engine's tables."""
-    design = changed("friction.joint_torque_nm=0")
+    design = changed("friction.joint_torque_nm=0", "friction.pin=0")
     robot = quick_robot(design)
     limp = replace(
         robot, motors=tuple(replace(motor, stall_torque=1e-12) for motor in robot.motors)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import mujoco
 import numpy as np
@@ -9,7 +10,9 @@ from strandbeest.errors import DivergedError
 from strandbeest.sim.climb import climbs_slope, climbs_step
 from strandbeest.sim.engines.mujoco.engine import MujocoEngine
 from strandbeest.sim.forces import pin_forces, slip
+from strandbeest.sim.means import mean_pin_forces, with_mean_friction
 from strandbeest.sim.measure import measure
+from strandbeest.sim.model import Model
 from strandbeest.sim.run import run
 from strandbeest.sim.terrain.grid import Terrain
 
@@ -18,11 +21,11 @@ TURN = 2 * np.pi
 
 @pytest.fixture(scope="module")
 def walk(design):
-    return simulate(design)
+    return simulate(design, pins="tight")
 
 
 def test_halving_the_step_barely_moves_any_figure(design, walk):
-    coarse, fine = walk.figures, simulate(design, step_s=0.0005).figures
+    coarse, fine = walk.figures, simulate(design, pins="tight", step_s=0.0005).figures
     for name in (
         "distance_m",
         "mean_torque_nm",
@@ -36,22 +39,23 @@ def test_halving_the_step_barely_moves_any_figure(design, walk):
     assert coarse.yaw_deg == pytest.approx(fine.yaw_deg, abs=1)
 
 
-def test_the_ground_carries_the_weight_and_the_work_goes_into_joint_friction(walk):
+def test_the_ground_carries_the_weight_and_the_work_goes_into_friction(walk):
     rollout, figures = walk.rollout, walk.figures
     assert rollout.samples.foot_force[200:].sum(axis=1).mean(axis=0) == pytest.approx(
         [0, 0, figures.mass_g * 9.81e-3], abs=0.01
     )
+    robot = with_mean_friction(rollout.robot, mean_pin_forces(rollout))
     moves = np.diff(rollout.samples.joint_position[200:], axis=0)
-    hinges = [joint.kind == "hinge" for joint in rollout.robot.joints]
-    rubbed = 0.001 * (
-        abs(moves[:, hinges]).sum() + abs(moves @ rollout.robot.closure_rates().T).sum()
-    )
+    rubbed = abs(moves).sum(axis=0) @ [joint.friction for joint in robot.joints]
+    closing = abs(moves @ robot.closure_rates().T).sum(axis=0)
+    rubbed += closing @ [closure.friction for closure in robot.closures]
+    slid = 0.35 * figures.mass_g * 9.81e-3 * figures.slip_mm / 1000
     work = figures.cost_of_transport * figures.mass_g * 9.81e-3 * figures.distance_m * 0.9
-    assert 0.9 * work < rubbed < work
+    assert 0.85 * work < rubbed + slid < work
 
 
 def test_pin_forces_agree_with_mujocos_own_inverse_dynamics(design):
-    engine, measured = MujocoEngine(quick_robot(design), None, 0.001), []
+    engine, measured = MujocoEngine(quick_robot(design).with_tight_pins(), None, 0.001), []
 
     def drive(_):
         mujoco.mj_rnePostConstraint(engine.model, engine.data)
@@ -87,7 +91,8 @@ def test_slip_counts_sliding_but_not_rolling(walk):
 )
 def test_the_engines_agree(settings, rpm, seconds):
     ours, theirs = (
-        simulate(changed(*settings), engine, seconds, rpm=rpm) for engine in ("mujoco", "pybullet")
+        simulate(changed(*settings), engine, seconds, rpm=rpm, pins="tight")
+        for engine in ("mujoco", "pybullet")
     )
     assert theirs.figures.distance_m == pytest.approx(ours.figures.distance_m, rel=0.03)
     assert theirs.figures.yaw_deg == pytest.approx(ours.figures.yaw_deg, rel=0.15, abs=1)
@@ -119,7 +124,7 @@ def test_play_on_one_joint_of_each_loop_frees_a_tilted_leg_and_more_gains_nothin
 def test_an_axial_offset_holds_a_loop_open_unless_play_takes_it_up():
     def gap(*settings):
         return simulate(
-            changed("joints.frame-bde.axial_offset=0.1", *settings), seconds=0.3
+            changed("joints.frame-bde.axial_offset=0.1", *settings), seconds=0.3, pins="tight"
         ).figures.max_loop_gap_mm
 
     assert gap("joints.default.axial_play=0") == pytest.approx(0.1, abs=0.01)
@@ -143,16 +148,19 @@ def test_a_stall_and_a_run_too_short_to_settle_are_both_said():
     assert "include starting up" in notes[0] and "stalled" in notes[1]
 
 
-def test_it_follows_a_square(design):
-    figures = simulate(design, waypoints_m=[(1, 0), (1, 1), (0, 1), (0, 0)]).figures
+@pytest.mark.parametrize("engine", ["reduced", pytest.param("mujoco", marks=pytest.mark.slow)])
+def test_it_follows_a_square(design, engine):
+    figures = simulate(design, engine, waypoints_m=[(1, 0), (1, 1), (0, 1), (0, 0)]).figures
     assert figures.waypoints_reached == 4 and figures.route_error_m < 0.1
     assert figures.distance_m < 0.05 and figures.yaw_deg == pytest.approx(270, abs=10)
 
 
 def test_friction_limits_the_slope_and_foot_lift_the_step(design):
     slippery = changed("friction.ground=0.2")
-    assert climbs_slope(slippery, 4) and not climbs_slope(slippery, np.degrees(np.arctan(0.2)))
-    assert climbs_step(design, 2) and not climbs_step(design, 23 + 5)
+    on_slope = partial(climbs_slope, slippery, Model.of(slippery, "mujoco", pins="tight"))
+    assert on_slope(4) and not on_slope(np.degrees(np.arctan(0.2)))
+    at_step = partial(climbs_step, design, Model.of(design, "mujoco", pins="tight"))
+    assert at_step(2) and not at_step(23 + 5)
 
 
 @pytest.mark.parametrize("engine", ["mujoco", "pybullet"])

@@ -120,6 +120,7 @@ class Build(FolderResult):
 
 def settled_keys(design: Design) -> dict[str, float]:
     return {
+        "links.width": design.link_width_mm,
         "links.thickness": design.link_thickness_mm,
         "drive.side_offset_deg": design.side_offset_deg,
     }

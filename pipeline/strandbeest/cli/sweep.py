@@ -141,7 +141,4 @@ def _print_summary(rows: "Designs", statuses: Counter[str], out: Path, were_buil
     if were_built:
         print(f"The kits are in {kits_folder(out)}, numbered by row.")
     else:
-        print(
-            "Collisions were not checked: "
-            "only build, or --measure build, shows that a design can be made."
-        )
+        print("Only build, or --measure build, makes every check of a design.")

@@ -17,7 +17,7 @@ from strandbeest.catalogue.motors import RATED_V, Gearmotor
 from strandbeest.catalogue.plastics import SHOE_PLASTIC, Plastic
 from strandbeest.design.choices import LINKAGE, MOTOR, PLASTIC, Chosen
 from strandbeest.design.schema import LOOP_PLAY_MM, SHOE_TREADS, DesignFile
-from strandbeest.design.sizing import Sizing, sizing_for
+from strandbeest.design.sizing import Sizing, foot_radius_for, sizing_for
 from strandbeest.errors import InputError, suggest
 from strandbeest.linkage.definition import Hole, Joint, Linkage
 from strandbeest.linkage.files import parse_linkage
@@ -184,7 +184,7 @@ class Design:
 
     @property
     def bare_foot_radius_mm(self) -> float:
-        return self.file.feet.radius or self.sizing.foot_radius_mm
+        return self.file.feet.radius or foot_radius_for(self.file, self.sizing)
 
     @property
     def sized_keys(self) -> dict[str, float | str]:

@@ -5,6 +5,7 @@ and not a design's changes to them, so that a search of lengths keeps one size o
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from strandbeest.catalogue.plastics import Plastic, built_in_plastic
@@ -49,9 +50,13 @@ _LARGEST_AT_FULL_SPEED = 1.5
 class Sizing:
     width_mm: float
     thickness_mm: float
-    foot_radius_mm: float
     rpm: float
     motor: str
+
+
+def foot_radius_for(file: DesignFile, sizing: Sizing) -> float:
+    """Links that are given a width keep the usual foot."""
+    return _FOOT_SHARE * (_WIDTH_MM if file.links.width else sizing.width_mm)
 
 
 def printable_thickness(mm: float) -> float:
@@ -60,10 +65,17 @@ def printable_thickness(mm: float) -> float:
     return float(min(_THICKEST_MM, round(layers * _LAYER_MM, 1)))
 
 
-def thinner_choices(thickness_mm: float) -> list[float]:
-    """A layer less each time, down to the usual thickness."""
-    count = round((thickness_mm - _THICKNESS_MM) / _LAYER_MM)
-    return [printable_thickness(thickness_mm - _LAYER_MM * step) for step in range(1, count + 1)]
+def smaller_choices(file: DesignFile, sizing: Sizing) -> Iterator[dict[str, float]]:
+    """Changes to the keys that are open: the usual width, and then a layer less each time."""
+    narrower: dict[str, float] = {}
+    if file.links.width is None and sizing.width_mm > _WIDTH_MM:
+        narrower["links.width"] = float(_WIDTH_MM)
+        yield narrower
+    if file.links.thickness is None:
+        layers = round((sizing.thickness_mm - _THICKNESS_MM) / _LAYER_MM)
+        for fewer in range(1, layers + 1):
+            thickness_mm = printable_thickness(sizing.thickness_mm - _LAYER_MM * fewer)
+            yield narrower | {"links.thickness": thickness_mm}
 
 
 def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) -> Sizing:
@@ -83,7 +95,6 @@ def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) 
     return Sizing(
         width_mm=float(width_mm),
         thickness_mm=printable_thickness(_THICKNESS_MM * excess**_THICKNESS_POWER),
-        foot_radius_mm=_FOOT_SHARE * width_mm,
         rpm=float(max(5, round(_RPM * min(1, _LARGEST_AT_FULL_SPEED / size)))),
         motor=STRONG_MOTOR if demand_g > _MOST_FOR_USUAL_MOTOR_G else _USUAL_MOTOR,
     )

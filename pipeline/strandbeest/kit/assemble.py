@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from strandbeest.arguments import checked_types
 from strandbeest.design.design import Design
 from strandbeest.design.load import change_design
-from strandbeest.design.sizing import thinner_choices
-from strandbeest.errors import ScrewLengthError
+from strandbeest.design.sizing import smaller_choices
+from strandbeest.errors import AssemblyError
 from strandbeest.kit.checks.bed import check_bed, misfit_note
 from strandbeest.kit.checks.fasteners import check_nuts, check_screw_order
 from strandbeest.kit.checks.ground import check_ground
@@ -17,6 +18,7 @@ from strandbeest.kit.kit import Kit
 from strandbeest.kit.layout.machine import lay_out
 from strandbeest.kit.plan.plan import plan_kit
 
+Made = TypeVar("Made")
 CHECKS = (check_bed, check_ground, check_interference, check_nuts, check_screw_order)
 
 
@@ -34,18 +36,17 @@ def make_kit(design: Design) -> Kit:
         InputError: The joints' play could jam a leg, the links cannot be kept apart, or a part
             such as a screw, a rod or a shoe cannot be made to fit. The message says what to change.
     """
-    return with_stock_screws(design, lambda each: lay_out(each, plan_kit(each)))
+    return at_largest_that_fits(design, lambda each: lay_out(each, plan_kit(each)))
 
 
-def with_stock_screws(design: Design, make: Callable[[Design], Kit]) -> Kit:
-    """Links that are left to follow the load get no thicker than the longest screws allow."""
+def at_largest_that_fits(design: Design, make: Callable[[Design], Made]) -> Made:
+    """Links that are left to follow the load grow only as far as the leg and its screws allow."""
     try:
         return make(design)
-    except ScrewLengthError:
-        if design.file.links.thickness is None:
-            for thickness_mm in thinner_choices(design.link_thickness_mm):
-                with suppress(ScrewLengthError):
-                    return make(change_design(design, {"links.thickness": thickness_mm}))
+    except AssemblyError:
+        for changes in smaller_choices(design.file, design.sizing):
+            with suppress(AssemblyError):
+                return make(change_design(design, changes))
         raise
 
 

@@ -15,7 +15,7 @@ from strandbeest_parts.spacer import LOOSE_BORE_MM, tube
 
 from strandbeest.design.choices import LINKAGE
 from strandbeest.design.design import Design, Fit
-from strandbeest.errors import ScrewLengthError
+from strandbeest.errors import AssemblyError
 
 RUNNING_GAP_MM = 0.1
 """The end float of a joint with no axial play: any less and it would be clamped."""
@@ -191,7 +191,7 @@ def stock_length(screw: Screw, needed: float, where: str) -> int:
     for length in screw.lengths:
         if length >= needed - _ROUNDING_MM:
             return length
-    raise ScrewLengthError(
+    raise AssemblyError(
         f"{where} needs a screw of {needed:.0f} mm, and M3 stock ends at {screw.lengths[-1]}. "
         "Lower links.thickness or the joints' axial_play."
     )

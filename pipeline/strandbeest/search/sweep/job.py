@@ -16,7 +16,6 @@ from strandbeest.errors import (
     AssemblyError,
     DivergedError,
     JamError,
-    ScrewLengthError,
     StrandbeestError,
 )
 
@@ -30,7 +29,6 @@ TEXT = pa.dictionary(pa.int32(), pa.string())
 _STATUS_BY_ERROR = {
     JamError: "jams",
     AssemblyError: "no kit",
-    ScrewLengthError: "no kit",
     DivergedError: "diverged",
 }
 

@@ -6,11 +6,11 @@ import pyarrow as pa
 
 from strandbeest.design.design import Design
 from strandbeest.errors import StrandbeestError
-from strandbeest.kit.assemble import with_stock_screws
+from strandbeest.kit.assemble import at_largest_that_fits
 from strandbeest.kit.checks.quick import require_buildable
 from strandbeest.kit.kit import Kit
 from strandbeest.kit.layout.machine import lay_out
-from strandbeest.kit.plan.plan import plan_kit
+from strandbeest.kit.plan.plan import Plan, plan_kit
 from strandbeest.robot.walker.walker import bare_robot
 from strandbeest.search.sweep.designs import Columns, row_changes, row_count
 from strandbeest.search.sweep.job import OK, Job, Measured, failure, rows_table
@@ -57,7 +57,9 @@ def walk(
     step_s: float | None = None,
 ) -> dict[str, Any]:
     """One design's row of the table: its `status`, its `reason` and, if it is ok, the `FIGURES`."""
-    robot = bare_robot(with_stock_screws(design, _rough_kit))
+    plan, kit = at_largest_that_fits(design, _plan_and_rough_kit)
+    require_buildable(kit.design, plan)
+    robot = bare_robot(kit)
     speeds = crank_speeds(design)
     engine = ReducedEngine(robot, terrain, step_s)
     rollout = run(engine, lambda _: speeds, seconds, control_s=seconds)
@@ -73,7 +75,6 @@ def walk(
     return {"status": OK, "reason": " ".join(figures.notes + figures.motor_warnings)} | row
 
 
-def _rough_kit(design: Design) -> Kit:
+def _plan_and_rough_kit(design: Design) -> tuple[Plan, Kit]:
     plan = plan_kit(design)
-    require_buildable(design, plan)
-    return lay_out(design, plan.rounded(_GRAIN_MM))
+    return plan, lay_out(design, plan.rounded(_GRAIN_MM))
