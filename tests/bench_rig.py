@@ -1,6 +1,8 @@
 """One leg of a walker that is held in the air, in MuJoCo, with a force on its foot."""
 
 
+from dataclasses import replace
+
 import numpy as np
 from strandbeest.sim.engines.mujoco.engine import MujocoEngine
 
@@ -10,8 +12,10 @@ LEG = "right1"
 
 class Rig:
     def __init__(self, robot):
-        self.engine = MujocoEngine(robot)
-        self.engine.model.dof_armature[:6] = 1e9  # which holds the base
+        base, *others = robot.bodies
+        held = replace(base, inertia=base.inertia * 1e6)
+        self.engine = MujocoEngine(replace(robot, bodies=(held, *others)))
+        self.engine.model.opt.tolerance /= 1e6  # it is a share of the mean inertia
         self.engine.model.opt.gravity[:] = 0
         self.engine.data.qpos[2] = 1
         self.foot = next(foot for foot in robot.feet if foot.body.startswith(LEG))
