@@ -22,9 +22,9 @@ def commands() -> None:
             "`build`, unchanged": strandbeest("build", "--out", f"{folder}/8", repeats=3),
         }
     table(
-        ["Work", "CPU s", "Wall s", "Peak MB", "CPU over the import's"],
+        ["Work", "CPU s", "Wall s", "Peak MB", "Wall over the import's"],
         (
-            [name, cost.cpu_s, cost.wall_s, round(cost.peak_mb), cost.cpu_s / peer.cpu_s]
+            [name, cost.cpu_s, cost.wall_s, round(cost.peak_mb), cost.wall_s / peer.wall_s]
             for name, cost in costs.items()
         ),
     )

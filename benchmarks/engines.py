@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import mujoco
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from strandbeest import load_design, load_terrain, make_kit, simulate
 from strandbeest.cli.parse import parse_changes
 from strandbeest.robot.robot import Robot
@@ -12,7 +13,7 @@ from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.sim.engines.bullet.walker import pybullet
 from strandbeest.sim.engines.mujoco.model import mujoco_model
 from strandbeest.sim.measure import measure
-from strandbeest.sim.model import Model
+from strandbeest.sim.model import Model, with_friction_of_its_walk
 from strandbeest.sim.run import run
 
 from benchmarks.timing import strandbeest, table
@@ -47,7 +48,8 @@ def agreement() -> None:
     def row(settings: str, rpm: tuple[int, int], seconds: float) -> list[object]:
         design = load_design(None, parse_changes(settings.split()))
         ours, theirs = (
-            simulate(design, engine, seconds, rpm=rpm).figures for engine in ("mujoco", "pybullet")
+            simulate(design, engine, seconds, rpm=rpm, pins="tight").figures
+            for engine in ("mujoco", "pybullet")
         )
         further_m = theirs.distance_m - ours.distance_m
         gap = f"{further_m * 1000:+.0f} mm, {further_m / ours.distance_m:+.1%}"
@@ -89,7 +91,7 @@ def overhead() -> None:
         engine, started = Model.of(design, name, pins="tight").start(), time.process_time()
         figures = measure(run(engine, lambda _: (SPEED, SPEED), seconds, control_s=0.25))
         whole = time.process_time() - started
-        command = strandbeest("simulate", "--engine", name, "--seconds", seconds)
+        command = strandbeest("simulate", "--engine", name, "--pins", "tight", "--seconds", seconds)
         rows.append(
             [
                 name,
@@ -182,4 +184,27 @@ def feet() -> None:
     table(["Ground", "Contact", "CPU over the hull's", "Distance", "Bob", "Mean torque"], rows)
 
 
-PARTS = (overhead, beside_simscape, feet, agreement)
+def payloads() -> None:
+    """Mean torque in each engine, and from the written MJCF in plain MuJoCo."""
+    rows = []
+    for payload_g in (0, 250, 500, 1000):
+        design = load_design(None, {"load.payload_g": payload_g})
+        torques = [
+            1000 * simulate(design, engine, seconds).figures.mean_torque_nm
+            for engine, seconds in (("mujoco", 6), ("reduced", 6), ("pybullet", 2))
+        ]
+        robot = with_friction_of_its_walk(outline_robot(make_kit(design)), design)
+        model = mujoco_model(robot).compile()
+        data = mujoco.MjData(model)
+        data.ctrl[:] = SPEED
+        forces = []
+        for _ in range(4000):
+            mujoco.mj_step(model, data)
+            forces.append(data.actuator_force.copy())
+        torques.append(1000 * abs(uniform_filter1d(forces[1000:], 20, axis=0)).mean())
+        usual, *others = torques
+        rows.append([payload_g, usual, *(f"{each / usual - 1:+.0%}" for each in others)])
+    table(["Payload, g", "MuJoCo, mN·m", "Reduced", "PyBullet", "`robot.xml` alone"], rows)
+
+
+PARTS = (payloads, overhead, beside_simscape, feet, agreement)

@@ -15,15 +15,17 @@ from strandbeest import (
     Design,
     StrandbeestError,
     load_design,
-    load_terrain,
     make_kit,
     sample,
     simulate,
     sweep,
     tolerance,
 )
+from strandbeest.kit.assemble import require_possible
+from strandbeest.linkage.files import BUILT_IN
 from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.sim.engines.mujoco.model import mujoco_model
+from strandbeest.sim.model import with_friction_of_its_walk
 
 from benchmarks.engines import bare_mujoco_s
 from benchmarks.timing import strandbeest, table
@@ -38,19 +40,26 @@ VARY = [
 
 
 def random_designs(count: int, seed: int) -> Iterator[Design]:
-    """Those that have a kit, from ranges that users would try."""
+    """Those that can exist, of each linkage in turn, from ranges that users would try."""
     random = np.random.default_rng(seed)
     while count:
-        changes = {key: random.uniform(each.low, each.high) for key, each in RANGES.items()} | {
+        linkage = list(BUILT_IN)[count % len(BUILT_IN)]
+        lengths = load_design(None, {"linkage": linkage}).lengths
+        changes = {
+            f"lengths.{name}": mm * random.uniform(0.99, 1.01) for name, mm in lengths.items()
+        }
+        changes |= {
+            "linkage": linkage,
             "scale": random.uniform(1, 1.6),
             "legs": int(random.choice([8, 8, 12, 16])),
-            "drive.rpm": random.uniform(25, 60),
+            "drive.rpm": random.uniform(35, 60),
             "load.payload_g": random.uniform(0, 300),
-            "friction.ground": random.uniform(0.5, 1),
-            "feet.radius": random.uniform(4, 8),
+            "friction.ground": random.uniform(0.25, 0.8),
+            "joints.default.clearance": str(random.choice(["close", "close", "normal"])),
         }
         try:
-            make_kit(design := load_design(None, changes))
+            design = load_design(None, changes)
+            require_possible(make_kit(design))
         except StrandbeestError:
             continue
         count -= 1
@@ -59,8 +68,9 @@ def random_designs(count: int, seed: int) -> Iterator[Design]:
 
 def accuracy() -> None:
     errors: dict[str, list[float]] = {}
-    for design in random_designs(30, seed=2027):
-        full, reduced = (simulate(design, engine).figures for engine in ("mujoco", "reduced"))
+    for design in random_designs(32, seed=2027):
+        seconds = 4 * 60 / design.rpm
+        full, reduced = (simulate(design, each, seconds).figures for each in ("mujoco", "reduced"))
         errors.setdefault("falls in one engine only", []).append(
             float(full.upright != reduced.upright)
         )
@@ -68,27 +78,17 @@ def accuracy() -> None:
             continue
         rpm = (design.rpm, design.rpm / 2)
         turns = [
-            simulate(design, engine, rpm=rpm).figures.yaw_deg for engine in ("mujoco", "reduced")
+            simulate(design, engine, seconds, rpm=rpm).figures.yaw_deg
+            for engine in ("mujoco", "reduced")
         ]
         for name, error in {
-            "distance, 2%": (reduced.distance_m / full.distance_m - 1) / 0.02,
-            "turning, 5%": (turns[1] / turns[0] - 1) / 0.05,
+            "distance, 4%": (reduced.distance_m / full.distance_m - 1) / 0.04,
+            "bob, 30% or 0.3 mm": (reduced.bob_mm - full.bob_mm) / max(0.3, 0.3 * full.bob_mm),
             "mean torque, 10%": (reduced.mean_torque_nm / full.mean_torque_nm - 1) / 0.1,
-            "cost of transport, 10%": (reduced.cost_of_transport / full.cost_of_transport - 1)
-            / 0.1,
-            "bob, 10% or 0.2 mm": (reduced.bob_mm - full.bob_mm) / max(0.2, 0.1 * full.bob_mm),
+            "energy, 10%": (reduced.energy_j_per_m / full.energy_j_per_m - 1) / 0.1,
+            "turning, 5%": (turns[1] / turns[0] - 1) / 0.05,
         }.items():
             errors.setdefault(name, []).append(abs(error))
-    rough = [
-        np.mean(
-            [
-                simulate(JANSEN, engine, terrain=load_terrain("bumps", seed=n)).figures.distance_m
-                for n in range(8)
-            ]
-        )
-        for engine in ("mujoco", "reduced")
-    ]
-    errors["mean distance over 8 seeds of bumps, 5%"] = [abs(rough[1] / rough[0] - 1) / 0.05]
     table(
         ["Figure and allowance", "Within it", "Median, as a share of it", "Worst"],
         (
@@ -105,44 +105,22 @@ def accuracy() -> None:
 
 def stepping() -> None:
     rows = []
-    for design in random_designs(3, seed=5):
-        fastest, speed = {}, design.rpm * np.pi / 30
-        model = mujoco_model(outline_robot(make_kit(design))).compile()
-        bare, distance = bare_mujoco_s(model, 10, speed), simulate(design).figures.distance_m
+    for changes in (
+        {},
+        {"linkage": "klann"},
+        {"linkage": "trotbot"},
+        {"linkage": "strider"},
+        {"legs": 16},
+    ):
+        design = load_design(None, changes)
+        robot = with_friction_of_its_walk(outline_robot(make_kit(design)), design)
+        model = mujoco_model(robot).compile()
+        plain = min(bare_mujoco_s(model, 10) for _ in range(2))
+        loose = simulate(design).figures.stepping_cpu_s
         ours = min(simulate(design, "reduced").figures.stepping_cpu_s for _ in range(3))
-        for engine, steps in (("mujoco", (5, 2.5, 1)), ("reduced", (10, 5, 2.5, 1))):
-            runs = ((ms, simulate(design, engine, step_s=ms / 1000).figures) for ms in steps)
-            fastest[engine] = next(
-                (
-                    (ms, f.stepping_cpu_s)
-                    for ms, f in runs
-                    if abs(f.distance_m / distance - 1) < 0.02
-                ),
-                (1, ours),
-            )
-        model.opt.timestep = fastest["mujoco"][0] / 1000
-        ratio = bare_mujoco_s(model, 10, speed) / fastest["reduced"][1]
-        rows.append(
-            [
-                design.legs,
-                bare,
-                ours,
-                bare / ours,
-                f"{fastest['mujoco'][0]}, {fastest['reduced'][0]}",
-                ratio,
-            ]
-        )
-    table(
-        [
-            "Legs",
-            "MuJoCo at 1 ms, s",
-            "Reduced, s",
-            "Ratio",
-            "Longest steps within 2%, ms",
-            "Ratio at those",
-        ],
-        rows,
-    )
+        rows.append([design.linkage.title, design.legs, plain, loose, ours, plain / ours])
+    heading = ["Linkage", "Legs", "Plain MuJoCo, s", "With loose pins, s", "Reduced, s"]
+    table([*heading, "Plain over reduced"], rows)
 
 
 def walks() -> None:

@@ -1,6 +1,5 @@
 """One leg of a walker that is held in the air, in MuJoCo, with a force on its foot."""
 
-
 from dataclasses import replace
 
 import numpy as np

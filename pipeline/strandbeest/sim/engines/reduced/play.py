@@ -17,7 +17,7 @@ from strandbeest.compiled import inlined
 from strandbeest.robot.cycle import ANGLES
 from strandbeest.robot.holes import PIN_DAMPING_N_S_M
 from strandbeest.sim.engines.reduced import statics as s
-from strandbeest.sim.engines.reduced.tables import HOLE_FORCES, ROOM, Tables
+from strandbeest.sim.engines.reduced.tables import FOOT_MOMENT, HOLE_FORCES, ROOM, Tables
 from strandbeest.sim.engines.reduced.vectors import Vector
 
 _RECOVERY_S = 0.01
@@ -41,12 +41,14 @@ class Play(NamedTuple):
     Attributes:
         pins: (foot, hole, column).
         shifts: How far each foot is from its place with tight pins.
+        turns: How far each foot's link is turned from there, as x + iz of unit length.
         is_followed: For each foot.
         on_bearings: The force in each crank's bearing, which all of its legs share.
     """
 
     pins: Points
     shifts: Points
+    turns: Points
     is_followed: np.ndarray
     on_bearings: Points
 
@@ -56,6 +58,7 @@ class Play(NamedTuple):
         return cls(
             pins=np.zeros((feet, holes, _COLUMNS), complex),
             shifts=np.zeros(feet, complex),
+            turns=np.ones(feet, complex),
             is_followed=np.ones(feet, bool),
             on_bearings=np.zeros(len(tables.bearings), complex),
         )
@@ -96,6 +99,10 @@ def ready_pins(
     row, share = place
     angle = row // s.STRIDE
     share = (row - angle * s.STRIDE + share) / s.STRIDE
+    # A foot wedges or not by the lean of its force against its link, which play turns a little.
+    turn = play.turns[foot]
+    last_force *= turn.conjugate()
+    turned = 0.0
     shift = 0j
     rate = 0j
     drift = 0j
@@ -103,11 +110,14 @@ def ready_pins(
     for hole in range(holes.shape[2]):
         at = (foot, angle, hole)
         room = holes[foot, angle, hole, ROOM]
-        from_x = _pattern(holes, at, share, s.FIRST_FOOT)
-        from_z = _pattern(holes, at, share, s.FIRST_FOOT + 1)
-        own = gravity[0] * _pattern(holes, at, share, s.GRAVITY_X)
-        own += gravity[2] * _pattern(holes, at, share, s.GRAVITY_Z)
-        own += speed * speed * _pattern(holes, at, share, s.SQUARED_SPEED)
+        nearest = (foot, angle + (share > 0.5), hole)
+        x_onward = _onward(holes, at, s.FIRST_FOOT)
+        z_onward = _onward(holes, at, s.FIRST_FOOT + 1)
+        from_x = _pattern(holes, at, s.FIRST_FOOT) + share * x_onward
+        from_z = _pattern(holes, at, s.FIRST_FOOT + 1) + share * z_onward
+        own = gravity[0] * _pattern(holes, nearest, s.GRAVITY_X)
+        own += gravity[2] * _pattern(holes, nearest, s.GRAVITY_Z)
+        own += speed * speed * _pattern(holes, nearest, s.SQUARED_SPEED)
         from_foot = last_force.real * from_x + last_force.imag * from_z
         if hole == holes.shape[2] - 1:
             own = play.on_bearings[side] - from_foot
@@ -135,16 +145,20 @@ def ready_pins(
         play.pins[foot, hole, _FOR_Z] = for_z
 
         shift += complex(_dot(from_x, offset), _dot(from_z, offset))
-        x_rate = _dot(_onward(holes, at, s.FIRST_FOOT), offset)
-        z_rate = _dot(_onward(holes, at, s.FIRST_FOOT + 1), offset)
-        rate += complex(x_rate, z_rate)
+        turned += _dot(_pattern(holes, nearest, FOOT_MOMENT), offset)
+        rate += complex(_dot(x_onward, offset), _dot(z_onward, offset))
         drift += complex(_dot(from_x, moves), _dot(from_z, moves))
         xx += _dot(from_x, for_x)
         xz += _dot(from_x, for_z)
         zz += _dot(from_z, for_z)
     play.is_followed[foot] = True
-    play.shifts[foot] = shift
-    return Give(rate * _STRIDES_A_RADIAN, drift, xx, xz, zz)
+    play.shifts[foot] = shift * complex(1, turned / 2)
+    turn = complex(1, turned) * (1 / math.sqrt(1 + turned * turned))
+    play.turns[foot] = turn
+    mean = (xx + zz) / 2
+    uneven = complex((xx - zz) / 2, xz) * turn * turn
+    rate *= _STRIDES_A_RADIAN
+    return Give(rate, drift * turn, mean + uneven.real, uneven.imag, mean - uneven.real)
 
 
 @inlined
@@ -153,28 +167,25 @@ def move_pins(play: Play, on_feet: Floats) -> None:
     pins = play.pins
     for foot in range(len(pins)):
         if play.is_followed[foot]:
+            force = complex(on_feet[foot, 0], on_feet[foot, 1]) * play.turns[foot].conjugate()
             for hole in range(pins.shape[1]):
-                pushed = on_feet[foot, 0] * pins[foot, hole, _FOR_X]
-                pushed += on_feet[foot, 1] * pins[foot, hole, _FOR_Z]
+                pushed = force.real * pins[foot, hole, _FOR_X]
+                pushed += force.imag * pins[foot, hole, _FOR_Z]
                 pins[foot, hole, _OFFSET] += pins[foot, hole, _DRIFT] + pushed
 
 
 @inlined
-def _pattern(holes: Floats, at: tuple[int, int, int], share: float, pattern: int) -> complex:
+def _pattern(holes: Floats, at: tuple[int, int, int], pattern: int) -> complex:
     foot, angle, hole = at
     column = HOLE_FORCES + 2 * pattern
-    before = complex(holes[foot, angle, hole, column], holes[foot, angle, hole, column + 1])
-    return before + share * _onward(holes, at, pattern)
+    return complex(holes[foot, angle, hole, column], holes[foot, angle, hole, column + 1])
 
 
 @inlined
 def _onward(holes: Floats, at: tuple[int, int, int], pattern: int) -> complex:
     """How much a pattern changes by the next angle."""
     foot, angle, hole = at
-    column = HOLE_FORCES + 2 * pattern
-    x = holes[foot, angle + 1, hole, column] - holes[foot, angle, hole, column]
-    z = holes[foot, angle + 1, hole, column + 1] - holes[foot, angle, hole, column + 1]
-    return complex(x, z)
+    return _pattern(holes, (foot, angle + 1, hole), pattern) - _pattern(holes, at, pattern)
 
 
 @inlined

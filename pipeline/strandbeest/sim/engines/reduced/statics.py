@@ -24,6 +24,7 @@ GRAVITY_X = 0
 GRAVITY_Z = 1
 SQUARED_SPEED = 2
 FIRST_FOOT = 3  # a force along x and then one along z, for each foot in turn
+# After those comes a moment on each foot's link.
 
 _EQUATIONS = 3
 """For each link: the forces along x and z, and the moment."""
@@ -107,7 +108,7 @@ def _solved(robot: Robot, motion: BodyMotion, links: list[str]) -> LegStatics:
 
 def _applied(robot: Robot, motion: BodyMotion, links: list[str], feet: list[Foot]) -> Floats:
     """(angle, link, equation, pattern). A link's own turning inertia is too small to count."""
-    applied = np.zeros((_COUNT, len(links), _EQUATIONS, FIRST_FOOT + 2 * len(feet)))
+    applied = np.zeros((_COUNT, len(links), _EQUATIONS, FIRST_FOOT + 3 * len(feet)))
     for row, link in enumerate(links):
         inertia = robot.bodies[motion.rows[link]].inertia
         centre = motion.path(link, inertia.centre)
@@ -119,6 +120,7 @@ def _applied(robot: Robot, motion: BodyMotion, links: list[str], feet: list[Foot
     for number, foot in enumerate(feet):
         place = motion.path(foot.body, foot.centre, _SOLVED) - 1j * foot.radius
         _add_forces(applied[:, links.index(foot.body)], FIRST_FOOT + 2 * number, place, size=1)
+        applied[:, links.index(foot.body), 2, number - len(feet)] = 1
     return applied
 
 

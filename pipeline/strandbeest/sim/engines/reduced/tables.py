@@ -65,7 +65,8 @@ BALL_RADIUS = 2
 # The columns of `Tables.holes`.
 ROOM = 0
 HOLE_FORCES = 1  # along x and z, for each of the patterns of `statics`, with only this foot's
-CAUSES = FIRST_FOOT + 2
+FOOT_MOMENT = FIRST_FOOT + 2
+CAUSES = FOOT_MOMENT + 1
 
 # The columns of `Tables.pins`.
 PIN_ARM = 0  # the torque at the crank for a newton across the pin
@@ -163,7 +164,7 @@ def _hole_columns(robot: Robot, legs: list[LegStatics]) -> Floats:
         rooms, forces = leg.in_holes(holes, bearing.room_in_first + bearing.room_in_second)
         for number, foot in enumerate(leg.feet):
             own = FIRST_FOOT + 2 * number
-            patterns = forces[..., [*range(FIRST_FOOT), own, own + 1]]
+            patterns = forces[..., [*range(FIRST_FOOT), own, own + 1, number - len(leg.feet)]]
             by_angle = np.broadcast_to(rooms, forces.shape[:2])
             columns[foot] = np.dstack([by_angle, np.ascontiguousarray(patterns).view(float)])
     return np.array([columns[foot] for foot in robot.feet])
@@ -185,7 +186,7 @@ def _pin_of(hinge: Joint | Closure) -> Pin:
 def _pin_columns(leg: LegStatics) -> Floats:
     arms = leg.rubbing * [_pin_of(hinge).friction_arm for hinge in leg.hinges]
     onto_crank = np.broadcast_to(leg.onto_crank, arms.shape)
-    forces = np.ascontiguousarray(leg.forces).view(float)
+    forces = np.ascontiguousarray(leg.forces[..., : -len(leg.feet)]).view(float)
     return np.dstack([arms, onto_crank, forces])
 
 
