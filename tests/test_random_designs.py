@@ -9,8 +9,8 @@ from strandbeest import check_kit, load_design, make_kit
     ("seed", "expected"),
     [
         (2, "builds"),
-        (39, "builds"),
-        (40, "fails smoke"),
+        (12, "fails: strength"),
+        (40, "fails: turn left"),
         (16, "refused: more than"),
         (77, "refused: play"),
     ],

@@ -25,6 +25,7 @@ from strandbeest.sim.engines.mujoco.engine import MujocoEngine
 from strandbeest.verdict import checks
 from strandbeest.verdict.finding import failed
 from strandbeest.verdict.judge import judge
+from strandbeest.verdict.offset import _next_offset_deg
 from strandbeest.verdict.walks import walk_straight
 
 ON_ITS_MOTOR = ("linkage=klann", "drive.motor=tt-48")
@@ -206,3 +207,15 @@ def test_a_heavy_walker_stands_at_the_usual_step_as_at_a_fine_one(engine):
     as_released = ("drive.motor=n20-150", "links.thickness=3", "friction.ground=0.8")
     design = changed("load.payload_g=3500", *as_released)
     assert all(simulate(design, engine, step_s=step).figures.upright for step in (None, 0.0004))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shoe", ["soft", "firm"])
+def test_the_default_passes_on_shoes(shoe):
+    assert failures(f"feet.shoe={shoe}") == []
+
+
+def test_the_next_offset_goes_past_a_dip_and_then_between_opposite_veers():
+    assert _next_offset_deg({81: 20, 86: 8, 89: 10}) == 97
+    assert _next_offset_deg({81: 19, 86: 18.9}) == 101
+    assert _next_offset_deg({81: 20, 86: 8, 96: 6, 104: -2}) == 102

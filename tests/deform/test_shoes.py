@@ -42,7 +42,7 @@ def test_deformable_shoes_stand_as_low_as_compliant_ones(shoe):
 @pytest.mark.slow
 def test_it_walks_on_deformable_shoes():
     compliant, deformable = (
-        simulate(changed("feet.shoe=firm", f"feet.contact={each}"), seconds=2).figures
+        simulate(changed("feet.shoe=firm", f"feet.contact={each}"), seconds=2, pins="tight").figures
         for each in ("sphere", "deformable")
     )
     assert deformable.shoe_compression_mm == pytest.approx(compliant.shoe_compression_mm, rel=0.1)

@@ -21,6 +21,8 @@ _MASS_POWER = 1.1
 """How the mass grows with the size, links that follow the load included."""
 _MOST_FOR_USUAL_LINKS_G = 440
 """Of demand, which is the mass times the size."""
+_SHOD_LOAD = 2.5
+"""Beside a bare foot's. A shoe grips harder as it scuffs, and on a longer lever."""
 _MOST_FOR_USUAL_MOTOR_G = 750
 """With more, it runs past its continuous limit, and soon cannot turn on the spot."""
 _USUAL_MOTOR = "n20-150"
@@ -89,7 +91,8 @@ def sizing_for(file: DesignFile, linkage: Linkage, legs: int, plastic: Plastic) 
         math.sqrt(pla.youngs_modulus_mpa / plastic.youngs_modulus_mpa),
     )
     demand_g = mass_g * size
-    excess = max(1, demand_g * linkage.link_load * weakness / _MOST_FOR_USUAL_LINKS_G)
+    link_load = linkage.link_load * (1 if file.feet.shoe == "none" else _SHOD_LOAD)
+    excess = max(1, demand_g * link_load * weakness / _MOST_FOR_USUAL_LINKS_G)
     widening = min(excess**_WIDTH_POWER, max(1, size / _LARGEST_WITH_USUAL_WIDTH))
     width_mm = min(_WIDEST_MM, round(_WIDTH_MM * widening))
     return Sizing(

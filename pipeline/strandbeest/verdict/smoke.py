@@ -18,7 +18,7 @@ from strandbeest.verdict.finding import Finding, failed
 from strandbeest.verdict.outcome import Walk
 from strandbeest.verdict.walks import TIGHT_LEAD_IN, walk_straight
 
-_MOST_FOOT_MASSES = 300
+_MOST_FOOT_MASSES = 150
 """PyBullet's solver stops short where a light foot carries more than this many of its own mass."""
 _FINE_STEP_S = 0.005 / 6
 """For such a walker. The step follows from the model alone, and there is only ever one run."""

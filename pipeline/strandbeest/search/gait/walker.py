@@ -12,7 +12,7 @@ from strandbeest.kit.assemble import make_kit
 from strandbeest.progress import Progress, silent
 from strandbeest.report.run_files import viewer_html
 from strandbeest.results import AnyPath
-from strandbeest.robot.walker.walker import bare_robot
+from strandbeest.robot.walker.walker import outline_robot
 from strandbeest.search.gait.figures import CYCLES, GaitFigures, Motion, gait_figures
 from strandbeest.search.gait.filters import LEAST_STRAIGHTNESS, AtLeast, Filters
 from strandbeest.search.gait.result import Headline, WalkerGait
@@ -90,7 +90,7 @@ class Walker:
         if in_mujoco:
             engine = Model.of(design, "mujoco").start(self.terrain)
         else:
-            engine = engine_named("reduced")(bare_robot(make_kit(design)), self.terrain)
+            engine = engine_named("reduced")(outline_robot(make_kit(design)), self.terrain)
         rollout = run_at(engine, speeds, seconds)
         within = f"Within the {CYCLES} crank turns that a gait is judged on, the walker"
         if rollout.left_map:
