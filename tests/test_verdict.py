@@ -116,7 +116,7 @@ def test_links_that_would_break_fail():
 
 
 def test_shoes_that_close_fail():
-    assert "shoes" in failures("feet.shoe=soft", "load.payload_g=300")
+    assert "shoes" in failures("feet.shoe=soft", "links.thickness=3", "load.payload_g=300")
 
 
 @pytest.mark.slow

@@ -7,36 +7,40 @@ from helpers import changed
 from slicer import slice_part
 from solid_overlaps import solid_overlaps
 from strandbeest import StrandbeestError, build_walker, check_kit, make_kit, simulate
-from strandbeest.fem.shoe import shoe_stiffness_n_mm
+from strandbeest.fem.shoe import shoe_curve, shoe_stiffness_n_mm
 from strandbeest.kit.layout.shoes import arch_deg
 from strandbeest.sim.forces import foot_depths
 
 
-def standing_mm(design, engine):
-    """The shoes' compressions, added up, once it has settled."""
+def standing(design, engine):
+    """Each shoe's compression in mm once it has settled, and the weight on them all."""
     rollout = simulate(design, engine, 0.4, rpm=0).rollout
-    return 1000 * np.maximum(foot_depths(rollout), 0)[:, -20:].sum(
-        axis=0
-    ).mean(), rollout.robot.mass * 9.81
+    pressed = 1000 * np.maximum(foot_depths(rollout), 0)[:, -20:].mean(axis=1)
+    return pressed, rollout.robot.mass * 9.81
 
 
-@pytest.mark.parametrize("engine", ["mujoco", "pybullet", "reduced"])
-def test_each_engine_has_the_finite_elements_stiffness(engine):
+@pytest.mark.parametrize("engine", ["mujoco", "reduced"])
+def test_an_engine_follows_the_finite_elements_curve(engine):
     design = changed("feet.shoe=soft")
-    pressed, weight = standing_mm(design, engine)
-    assert weight / pressed == pytest.approx(
-        shoe_stiffness_n_mm(design.shoe, *arch_deg(design)), rel=0.03
-    )
+    pressed, weight = standing(design, engine)
+    curve = shoe_curve(design.shoe, *arch_deg(design))
+    forces = np.interp(pressed, curve.depths_mm, curve.forces_n)
+    assert forces.sum() == pytest.approx(weight, rel=0.03)
 
 
-@pytest.mark.parametrize("shoe", ["soft", pytest.param("firm", marks=pytest.mark.slow)])
-def test_deformable_shoes_stand_as_low_as_compliant_ones(shoe):
-    compliant, deformable = (
-        changed(f"feet.shoe={shoe}", f"feet.contact={each}") for each in ("sphere", "deformable")
-    )
-    assert standing_mm(deformable, "mujoco")[0] == pytest.approx(
-        standing_mm(compliant, "mujoco")[0], rel=0.05
-    )
+@pytest.mark.parametrize(
+    ("engine", "shoe", "contact", "within"),
+    [
+        ("pybullet", "soft", "sphere", 0.03),
+        ("mujoco", "soft", "deformable", 0.05),
+        pytest.param("mujoco", "firm", "deformable", 0.05, marks=pytest.mark.slow),
+    ],
+)
+def test_a_linear_shoe_has_the_curves_secant(engine, shoe, contact, within):
+    design = changed(f"feet.shoe={shoe}", f"feet.contact={contact}")
+    pressed, weight = standing(design, engine)
+    secant = shoe_stiffness_n_mm(design.shoe, *arch_deg(design))
+    assert weight / pressed.sum() == pytest.approx(secant, rel=within)
 
 
 @pytest.mark.slow

@@ -22,6 +22,8 @@ _MOST_FOOT_MASSES = 150
 """PyBullet's solver stops short where a light foot carries more than this many of its own mass."""
 _FINE_STEP_S = 0.005 / 6
 """For such a walker. The step follows from the model alone, and there is only ever one run."""
+_SHOD_SPEED_SHARE = 0.5
+"""The files' shoes are linear springs on tight pins, and at full speed their bounce steers it."""
 _ENGINE_TITLES = {"pybullet": "PyBullet", "mujoco": "MuJoCo"}
 
 
@@ -34,11 +36,12 @@ class Smoked:
 def smoke_run(design: Design, robot: Robot, model: Mapping[str, bytes]) -> Smoked:
     """`model` holds the files, by name, and `robot` is what they should describe."""
     obstacle = _obstacle_to_pybullet(robot)
+    speed_share = _SHOD_SPEED_SHARE if robot.shoe else 1
     with scratch_folder(model) as folder:
         path = folder / "robot.urdf"
         written = read_urdf(path)
         with _in_mujoco(written, robot) if obstacle else _in_pybullet(path, robot) as engine:
-            straight = walk_straight(design, engine, TIGHT_LEAD_IN)
+            straight = walk_straight(design, engine, TIGHT_LEAD_IN, speed_share)
     walk = straight.walk
     if obstacle:
         note = f"The PyBullet stage did not run, so MuJoCo walked the URDF instead. {obstacle}"

@@ -54,8 +54,10 @@ class Turn:
     rollout: Rollout
 
 
-def walk_straight(design: Design, engine: Engine, lead_in: float = LOOSE_LEAD_IN) -> Straight:
-    speeds = crank_speeds(design)
+def walk_straight(
+    design: Design, engine: Engine, lead_in: float = LOOSE_LEAD_IN, speed_share: float = 1
+) -> Straight:
+    speeds = [speed_share * speed for speed in crank_speeds(design)]
     rollout = _for_turns(engine, speeds, turns=lead_in + JUDGED_TURNS)
     walk = _measured(design, rollout, notes=list(engine.notes))
     return Straight(walk=walk, rollout=rollout, kept_share=kept_share(rollout, speeds))

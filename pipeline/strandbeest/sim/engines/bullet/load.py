@@ -146,6 +146,9 @@ def _set_up_world(robot: Robot, client: int, step_s: float) -> None:
         enableFileCaching=0,  # or a rebuilt model would load stale
         physicsClientId=client,
     )
+    if robot.shoe:
+        # Its usual 0.01 mm would count as part of a shoe's give.
+        pybullet.setPhysicsEngineParameter(contactSlop=0, physicsClientId=client)
     if robot.closures:
         pybullet.setPhysicsEngineParameter(
             numSolverIterations=_iterations(robot),
