@@ -35,7 +35,9 @@ def test_each_link_leads_somewhere(page):
     ):
         path = page.parent / target if target else page
         assert path.exists(), target
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower(), anchor
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower().replace(
+            ",", ""
+        ), anchor
 
 
 def test_every_key_is_in_the_reference():
